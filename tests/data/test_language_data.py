@@ -49,6 +49,24 @@ def test_reviews_and_tagged_sentences_line_up_and_do_not_leak():
         assert disjoint(set(map(tuple, split.sentences)) for split in splits)
 
 
+@pytest.mark.parametrize(
+    "text", ["the 1 -2\n# 0.5 4\n", "\ufeffthe 1 -2 \r\n\r\n# 5e-1 4"]
+)
+def test_glove_reads_a_reader_s_own_file(tmp_path, text):
+    (tmp_path / "glove.txt").write_bytes(text.encode())
+    vectors = {w: v.tolist() for w, v in load_glove(tmp_path / "glove.txt").items()}
+    assert vectors == {"the": [1, -2], "#": [0.5, 4]}
+
+
+@pytest.mark.parametrize(
+    "content", [b"", b"the\n", b"the 1 2\nof 3\n", b"the one\n", b"PK\x03\x04\xff"]
+)
+def test_glove_refuses_other_files(tmp_path, content):
+    (tmp_path / "glove.txt").write_bytes(content)
+    with pytest.raises(ValueError, match=r"glove\.txt is not one of GloVe's"):
+        load_glove(tmp_path / "glove.txt")
+
+
 def test_glove_and_the_word_tests_are_whole():
     glove, tests = load_glove(), load_word_tests()
     assert len(glove) == 100_000 and glove["the"].shape == (50,)
