@@ -49,6 +49,7 @@ sphinx:
     autodoc_member_order: bysource
     autodoc_preserve_defaults: true
     autodoc_typehints: none
+    default_role: literal
     html_domain_indices: false
     html_use_index: false
     toc_object_entries: false
