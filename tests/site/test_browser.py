@@ -21,6 +21,13 @@ PROSE = """() => {
   article.querySelectorAll('pre, code, .sig, mjx-container').forEach(node => node.remove());
   return article.textContent;
 }"""
+# A formula within a line can neither wrap nor scroll. One in a table scrolls with it.
+CUT_OFF = """() => [...document.querySelectorAll('article span.math:not(table *)')]
+  .filter(math => math.getBoundingClientRect().right > innerWidth)
+  .map(math => math.textContent)"""
+SCROLLING = """() => [...document.querySelectorAll('article div.math')]
+  .filter(math => math.scrollWidth > math.clientWidth + 2)
+  .map(math => math.textContent)"""
 # Judging the contrast of thousands of like tokens takes most of axe's time. So of each
 # kind, on each background, only the longest three keep their colour.
 UNFOLD_AND_THIN = """() => {
@@ -84,6 +91,9 @@ def test_on_a_phone_a_page_is_typeset_fits_and_is_accessible(visit, name, scheme
     assert page.evaluate("[...document.images].every(image => image.naturalWidth)")
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
     assert barriers(page) == []
+    assert page.evaluate(CUT_OFF) == []  # the folds are open by now
+    page.set_viewport_size({"width": 1280, "height": 900})
+    assert page.evaluate(SCROLLING) == []
 
 
 @pytest.mark.parametrize("scheme", SCHEMES)

@@ -21,6 +21,11 @@ def soup(path):
     return BeautifulSoup(path.read_bytes(), "html.parser")
 
 
+@cache
+def anchors(path):
+    return {tag["id"] for tag in soup(path).find_all(id=True)}
+
+
 def pages(site):
     return [path for path in site.rglob("*.html") if "_static" not in path.parts]
 
@@ -41,7 +46,7 @@ def test_no_link_or_anchor_is_broken(site):
                     (page.parent / unquote(url.path)).resolve() if url.path else page
                 )
                 if not target.is_file() or (
-                    url.fragment and not soup(target).find(id=unquote(url.fragment))
+                    url.fragment and unquote(url.fragment) not in anchors(target)
                 ):
                     broken.append((page.name, url.geturl()))
     assert count > 100 and broken == []
@@ -57,6 +62,7 @@ def test_with_no_address_none_is_invented(site, root):
         assert f"../launch/{name}" in offered
 
 
+@pytest.mark.slow
 def test_with_an_address_each_button_opens_a_copy_that_finds_the_wheel(published, root):
     (wheel,) = (published / "launch").glob("*.whl")
     assert (published / ".nojekyll").exists()
