@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 def lcn_by_loops(
     x: NDArray[Any], kernel_size: int = 9, sigma: float = 2.0, eps: float = 1e-4
 ) -> NDArray[Any]:
+    """Local contrast normalisation, one pixel at a time."""
+
     def average(image: NDArray[Any]) -> NDArray[Any]:
         result = np.zeros(image.shape[1:])
         for i, j in np.ndindex(result.shape):

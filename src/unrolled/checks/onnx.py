@@ -67,9 +67,8 @@ def lstm_model(params: Mapping[str, NDArray[Any]], order: str = "iofg") -> Model
     node = helper.make_node("LSTM", slots, ["Y", "h", "c"], hidden_size=H)
     graph = helper.make_graph([node], "lstm", inputs, outputs, stored)
     # An old set of operators, which old runtimes can read too.
-    return helper.make_model_gen_version(
-        graph, opset_imports=[helper.make_opsetid("", 14)]
-    )
+    opsets = [helper.make_opsetid("", 14)]
+    return helper.make_model_gen_version(graph, opset_imports=opsets)
 
 
 def run_lstm(

@@ -13,6 +13,8 @@ from unrolled.data.cache import cached_member
 
 
 class ElmoReference(NamedTuple):
+    """AllenNLP's toy model, with sentences and the embeddings that they should get."""
+
     options: Path
     weights: Path
     batches: list[list[list[str]]]  # ten of three sentences; each row carries its state

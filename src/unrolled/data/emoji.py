@@ -22,6 +22,8 @@ TONE = re.compile(r" \S+ skin tone")
 
 
 class Captioned(NamedTuple):
+    """Pictures, each with its caption as a list of tokens."""
+
     pictures: NDArray[np.float32]  # (N, 3, 40, 40), from 0 to 1, on white
     captions: Sentences
 

@@ -15,6 +15,8 @@ SPLITS = ("train", "valid", "test")
 
 
 class Digits(NamedTuple):
+    """Pictures of digits, and which digit each is."""
+
     images: NDArray[np.float32]  # (N, 1, 28, 28), from 0 (paper) to 1 (ink)
     labels: NDArray[np.int64]  # (N,)
 

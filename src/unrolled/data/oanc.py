@@ -11,6 +11,8 @@ PASSAGE = 50  # sentences that go to the same split, since neighbours share thei
 
 
 class Tagged(NamedTuple):
+    """Sentences, with a part of speech for each token."""
+
     sentences: Sentences
     tags: Sentences  # the Penn Treebank's, one for each token
 

@@ -10,6 +10,8 @@ from unrolled.data.vocabulary import END, PAD, START, length_batches, pad
 
 
 class PairBatch(NamedTuple):
+    """Sentences and their translations, numbered and padded for teacher forcing."""
+
     source: NDArray[np.int64]  # (B, S)
     lengths: NDArray[np.int64]  # (B,)
     inputs: NDArray[np.int64]  # (B, T): START, then the translation

@@ -14,6 +14,8 @@ from unrolled.data.lines import Sentences, split_of, to_array, to_sentences
 
 
 class Labelled(NamedTuple):
+    """Sentences, each with its verdict."""
+
     sentences: Sentences
     labels: NDArray[np.int64]  # 1 is favourable
 

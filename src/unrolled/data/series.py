@@ -27,6 +27,8 @@ class SeriesWarning(UserWarning):
 
 
 class Columns(NamedTuple):
+    """The two chosen columns of a reader's table, before they are parsed."""
+
     times: dict[int, Any]  # by the row's number in the file
     values: dict[int, Any]
     separator: str

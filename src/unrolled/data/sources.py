@@ -8,6 +8,8 @@ class DataError(RuntimeError):
 
 
 class Source(NamedTuple):
+    """A published archive, pinned by its hash."""
+
     title: str
     requirement: str
     filename: str

@@ -11,6 +11,8 @@ from unrolled.data.cache import Archive, Arrays, cached_arrays
 
 
 class Spoken(NamedTuple):
+    """Recordings as MFCCs, and the digit that each says."""
+
     recordings: list[NDArray[np.float32]]  # each (frames, 13)
     labels: NDArray[np.int64]
 

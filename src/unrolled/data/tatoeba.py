@@ -16,6 +16,8 @@ LONGEST = 16  # tokens, on either side
 
 
 class Pairs(NamedTuple):
+    """Sentences and their translations, as lists of tokens."""
+
     chinese: Sentences
     english: Sentences
 

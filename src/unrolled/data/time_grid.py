@@ -22,9 +22,8 @@ def regular_times(times: pd.Index) -> pd.DatetimeIndex:
     monthly = times.to_period("M")
     if monthly.is_unique and times.day.min() > 22 and np.diff(monthly.asi8).min() == 1:
         absent = pd.period_range(monthly[0], monthly[-1]).difference(monthly)
-        return times.union(
-            absent.to_timestamp(how="end").normalize()
-        )  # last working days
+        # The times are each month's last working day.
+        return times.union(absent.to_timestamp(how="end").normalize())
     steps = np.diff(times.to_numpy())
     shortest = steps.min()
     if (steps % shortest).any() or steps.sum() / shortest > SPARSEST * len(times):

@@ -11,6 +11,8 @@ from unrolled.data.lines import Sentences, to_array, to_sentences
 
 
 class WordTests(NamedTuple):
+    """Rated pairs of words, and analogies."""
+
     pairs: Sentences  # WordSim-353 (Finkelstein and others)
     ratings: NDArray[np.float64]  # from 0, unrelated, to 10
     analogies: Sentences  # a is to b as c is to d (Mikolov and others)

@@ -102,9 +102,8 @@ def _labelled(cells: list[NotebookNode]) -> list[NotebookNode]:
     cells = [cell for cell in deepcopy(cells) if cell.source.strip()]
     cells, current, seen = blocks.extract_all_fenced_otter_cells(cells), "", set()
     for cell in cells:
-        cell.source = cell.source.lstrip(
-            "\n"
-        )  # Otter reads markers from the first line
+        # Otter reads markers from the first line.
+        cell.source = cell.source.lstrip("\n")
         if cell.cell_type == "code" and re.search(
             r"\n\s*#\s*HIDDEN\s*$", cell.source, re.M
         ):

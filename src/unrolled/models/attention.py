@@ -18,6 +18,8 @@ class ScaledDot(nn.Module):
 
 
 class Multiplicative(nn.Module):
+    """Luong's score. The keys must have been through ``W_k`` already."""
+
     def __init__(self, H: int) -> None:
         super().__init__()
         self.W_k = nn.Linear(H, H, bias=False)
@@ -27,6 +29,8 @@ class Multiplicative(nn.Module):
 
 
 class Additive(nn.Module):
+    """Bahdanau's score. The keys must have been through ``W_k`` already."""
+
     def __init__(self, H: int, A: int) -> None:
         super().__init__()
         self.W_q, self.W_k = nn.Linear(H, A, bias=False), nn.Linear(H, A, bias=False)

@@ -16,9 +16,8 @@ class Inception(nn.Module):
         super().__init__()
 
         def conv(before: int, after: int, size: int) -> nn.Module:
-            return nn.Sequential(
-                nn.Conv2d(before, after, size, padding="same"), nn.ReLU()
-            )
+            layer = nn.Conv2d(before, after, size, padding="same")
+            return nn.Sequential(layer, nn.ReLU())
 
         self.branches = nn.ModuleList(
             [

@@ -41,9 +41,8 @@ class TwoStacks(nn.Module):
         real = t < n[:, None]
         mirror = torch.where(real, n[:, None] - 1 - t, t)[..., None]  # equation (8.2)
         right, last_right = self.climb(self.right, x, state[0], n)
-        left, last_left = self.climb(
-            self.left, x.take_along_dim(mirror, 1), state[1], n
-        )
+        mirrored = x.take_along_dim(mirror, 1)
+        left, last_left = self.climb(self.left, mirrored, state[1], n)
         layers = torch.cat([right, left.take_along_dim(mirror[None], 2)], dim=3)
         return layers * real[..., None], torch.stack([last_right, last_left])
 

@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 
 
 class Spelled(NamedTuple):
+    """A batch of sentences, as the bytes of their tokens."""
+
     spellings: NDArray[np.int64]  # (U, slots): each distinct token, once
     rows: NDArray[np.int64]  # (B, T): the row of spellings at each position
     lengths: NDArray[np.int64]  # (B,), with the two markers

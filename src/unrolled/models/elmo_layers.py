@@ -8,6 +8,8 @@ from unrolled.models.elmo_options import ElmoOptions
 
 
 class Highway(nn.Module):
+    """A gate mixes each entry with a new value, made by a ReLU layer."""
+
     def __init__(self, width: int) -> None:
         super().__init__()
         self.transform, self.gate = nn.Linear(width, width), nn.Linear(width, width)
@@ -18,6 +20,8 @@ class Highway(nn.Module):
 
 
 class TokenEncoder(nn.Module):
+    """From a token's bytes to its vector, with no context."""
+
     def __init__(self, options: ElmoOptions) -> None:
         super().__init__()
         self.options, width = options, sum(count for _, count in options.filters)
@@ -61,9 +65,8 @@ class ProjectedLSTM(nn.Module):
         for u_t in u.unbind(dim=1):
             i, f, g, o = torch.addmm(u_t, h, self.weight_hh_l0.T).chunk(4, dim=1)
             c = (f.sigmoid() * c + i.sigmoid() * g.tanh()).clamp(-c_most, c_most)
-            h = F.linear(o.sigmoid() * c.tanh(), self.weight_hr_l0).clamp(
-                -h_most, h_most
-            )
+            h_raw = F.linear(o.sigmoid() * c.tanh(), self.weight_hr_l0)
+            h = h_raw.clamp(-h_most, h_most)
             hs.append(h)
             cs.append(c)
         y, last = torch.stack(hs, dim=1), (torch.arange(len(x)), lengths - 1)

@@ -53,4 +53,5 @@ def predictions(sentences: Sequence[Sequence[str]]) -> int:
 
 
 def make_optimiser(model: nn.Module) -> torch.optim.Adam:
+    """Adam, with a shorter memory of the gradients' squares than by default."""
     return torch.optim.Adam(model.parameters(), betas=(0.9, 0.99), fused=True)

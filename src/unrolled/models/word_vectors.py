@@ -16,6 +16,8 @@ class TwoTables(nn.Module):
 
 
 class Word2Vec(TwoTables):
+    """The loss of negative sampling, for both CBOW and skip-gram."""
+
     def forward(self, given: Tensor, wanted: Tensor, noise: Tensor) -> Tensor:
         h = F.embedding_bag(given, self.v.weight, mode="mean", padding_idx=0)  # (B, D)
         s_true, s_noise = ((self.u(j) * h[:, None]).sum(dim=2) for j in (wanted, noise))
@@ -24,6 +26,8 @@ class Word2Vec(TwoTables):
 
 
 class GloVe(TwoTables):
+    """The weighted squared error in predicting the logarithms of counts."""
+
     def __init__(self, V: int, D: int, cap: float) -> None:
         super().__init__(V, D)
         self.cap = cap

@@ -18,30 +18,36 @@ def sigmoid(x: Array) -> Array:
 
 
 def sigmoid_forward(x: Array) -> tuple[Array, ActivationCache]:
+    """Squeeze each entry to between 0 and 1."""
     y = sigmoid(x)
     return y, ActivationCache(y)
 
 
 def sigmoid_backward(cache: ActivationCache, dy: Array) -> Array:
+    """The gradient of x: the slope is y (1 - y)."""
     require_shape("dy", dy, cache.y.shape)
     return like(cache.y, dy) * cache.y * (1 - cache.y)
 
 
 def tanh_forward(x: Array) -> tuple[Array, ActivationCache]:
+    """Squeeze each entry to between -1 and 1."""
     y = np.tanh(x)
     return y, ActivationCache(y)
 
 
 def tanh_backward(cache: ActivationCache, dy: Array) -> Array:
+    """The gradient of x: the slope is 1 - y²."""
     require_shape("dy", dy, cache.y.shape)
     return like(cache.y, dy) * (1 - cache.y**2)
 
 
 def relu_forward(x: Array) -> tuple[Array, ActivationCache]:
+    """Replace each negative entry by 0."""
     y = np.maximum(x, 0)
     return y, ActivationCache(y)
 
 
 def relu_backward(cache: ActivationCache, dy: Array) -> Array:
+    """The gradient of x: it passes only where x was positive."""
     require_shape("dy", dy, cache.y.shape)
     return like(cache.y, dy) * (cache.y > 0)  # slope 0 at the kink, as in PyTorch

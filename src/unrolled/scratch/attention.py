@@ -47,10 +47,8 @@ def attention_forward(
     require_shape("k", k, ("B", "S", "K"))
     require_shape("q", q, (len(k), "Q", "H"))
     require_shape("v", v, (*k.shape[:2], "V"))
-    (k, _), (v, _) = (
-        mask_padding(like(q, k), lengths),
-        mask_padding(like(q, v), lengths),
-    )
+    k, _ = mask_padding(like(q, k), lengths)
+    v, _ = mask_padding(like(q, v), lengths)
     scores, score_cache = score.forward(params, q, k)  # (B, Q, S)
     alpha = masked_softmax(scores, lengths)
     return alpha @ v, AttentionCache(score_cache, alpha, v)

@@ -41,6 +41,7 @@ def attentive_forward(
 def attentive_backward(
     attention: Layer, params: Params, cache: AttentiveCache, dlogits: Array
 ) -> Params:
+    """The gradient of every parameter, the encoder's and the score's included."""
     grads, ds_read, dc_read = readout_backward(params, cache.readout, dlogits)
     rnn, score = part(params, "rnn"), part(params, "score")
     de = np.empty_like(cache.readout.o)  # (B, T, D)

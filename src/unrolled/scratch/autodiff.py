@@ -11,6 +11,8 @@ from unrolled.scratch.arrays import Array, require_shape
 
 
 class Operation(NamedTuple):
+    """A function, and the rule that sends a gradient back through it."""
+
     name: str
     forward: Callable[..., Array]  # the inputs -> y
     backward: Callable[..., list[Array]]  # dy, y, the inputs -> a share for each input
@@ -57,24 +59,30 @@ def record(operation: Operation, *inputs: Node | ArrayLike) -> Node:
 
 
 def add(a: Node | ArrayLike, b: Node | ArrayLike) -> Node:
+    """The node a + b."""
     return record(Operation("add", np.add, lambda dy, y, a, b: [dy, dy]), a, b)
 
 
 def multiply(a: Node | ArrayLike, b: Node | ArrayLike) -> Node:
+    """The node a * b, entry by entry."""
     rule = Operation("multiply", np.multiply, lambda dy, y, a, b: [dy * b, dy * a])
     return record(rule, a, b)
 
 
 def tanh(a: Node) -> Node:
+    """The node tanh(a)."""
     return record(Operation("tanh", np.tanh, lambda dy, y, a: [dy * (1 - y**2)]), a)
 
 
 def sigmoid(a: Node) -> Node:
+    """The node 1 / (1 + exp(-a))."""
     forward = activations.sigmoid
     return record(Operation("sigmoid", forward, lambda dy, y, a: [dy * y * (1 - y)]), a)
 
 
 def matmul(a: Node | ArrayLike, b: Node | ArrayLike) -> Node:
+    """The node a @ b."""
+
     def forward(a: Array, b: Array) -> Array:
         require_shape("the left factor", a, ("B", "D"))  # the rule is for matrices
         require_shape("the right factor", b, (a.shape[1], "H"))
@@ -85,14 +93,17 @@ def matmul(a: Node | ArrayLike, b: Node | ArrayLike) -> Node:
 
 
 def transpose(a: Node) -> Node:
+    """The node a.T."""
     return record(Operation("transpose", np.transpose, lambda dy, y, a: [dy.T]), a)
 
 
 def total(a: Node) -> Node:
+    """The node that adds up every entry of a."""
     return record(Operation("total", np.sum, lambda dy, y, a: [np.full_like(a, dy)]), a)
 
 
 def take(a: Node, index: Any) -> Node:
+    """The node a[index]."""
     rule = Operation("take", lambda a: a[index], lambda dy, y, a: [dy], reads=index)
     return record(rule, a)
 

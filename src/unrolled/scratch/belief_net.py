@@ -40,6 +40,5 @@ def sleep_gradient(net: Params, v: Array, h: Array) -> Params:
 def wake_sleep(net: Params, v: Array, rng: np.random.Generator) -> Params:
     """Each half of the net makes the other's training data."""
     recognised = coins(sigmoid(v @ net["R"] + net["r"]), rng)
-    return wake_gradient(net, v, recognised) | sleep_gradient(
-        net, *dream(net, len(v), rng)
-    )
+    dreamt, causes = dream(net, len(v), rng)
+    return wake_gradient(net, v, recognised) | sleep_gradient(net, dreamt, causes)

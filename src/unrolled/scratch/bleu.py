@@ -35,6 +35,7 @@ def bleu_score(counts: Array) -> float:
 def corpus_bleu(
     outputs: Sequence[Sequence[str]], references: Sequence[Sequence[str]]
 ) -> float:
+    """From 0 to 100, with the counts of all the sentences pooled."""
     if len(outputs) != len(references) or not len(outputs):
         raise ValueError(f"{len(outputs)} outputs for {len(references)} references")
     return bleu_score(np.sum([*map(bleu_counts, outputs, references)], axis=0))

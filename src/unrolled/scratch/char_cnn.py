@@ -42,11 +42,11 @@ def char_cnn_forward(params: Params, spellings: Array) -> tuple[Array, CharCNNCa
 
 
 def char_cnn_backward(params: Params, cache: CharCNNCache, dm: Array) -> Params:
+    """The gradients of the filters and of the bytes' embedding."""
     grads: Params = {}
     banks, dimages = filter_banks(params), []
-    pieces = np.split(
-        dm, np.cumsum([len(bank["bias"]) for bank in banks[:-1]], dtype=int), 1
-    )
+    edges = np.cumsum([len(bank["bias"]) for bank in banks[:-1]], dtype=int)
+    pieces = np.split(dm, edges, axis=1)
     for k, (conv_cache, max_cache) in enumerate(cache.banks):
         da = max_over_time_backward(max_cache, pieces[k]).mT[:, :, None]
         own, dimage = conv2d_backward(banks[k], conv_cache, da)

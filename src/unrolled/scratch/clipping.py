@@ -20,5 +20,5 @@ def clip_by_norm(grads: Params, limit: float) -> Params:
 
 
 def clip_by_value(grads: Params, limit: float) -> Params:
-    """Cut each entry back to ±``limit``, which can turn the gradient."""
+    """Cut each entry's size back to ``limit``, which can turn the gradient."""
     return {key: np.clip(grad, -limit, limit) for key, grad in grads.items()}

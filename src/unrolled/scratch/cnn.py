@@ -23,6 +23,7 @@ def cnn_forward(
 
 
 def cnn_backward(params: Params, caches: list[Any], dy: Array) -> tuple[Params, Array]:
+    """The gradients of the parameters and of the images."""
     stack = list(caches)
     head, dy = linear_backward(part(params, "head"), stack.pop(), dy)
     grads, dy = named("head", head), dy.reshape(stack[-1].y.shape)

@@ -21,6 +21,7 @@ def batch_last(x: Array) -> Array:
 
 
 def batch_first(z: Array) -> Array:
+    """Undo ``batch_last``."""
     return z.transpose(3, 1, 0, 2)
 
 
@@ -43,7 +44,8 @@ def conv2d_forward(
     F, C, P, Q = params["weight"].shape
     windows = lay_windows(x, (P, Q), stride, padding, dilation)
     require_shape("x", x, (len(x), C, *windows.image))
-    (height, width), N, z = windows.output, len(x), batch_last(windows.pad(x))
+    (height, width), N = windows.output, len(x)
+    z = batch_last(windows.pad(x))
     W = like(x, params["weight"]).transpose(0, 2, 3, 1).reshape(F, P * Q * C)
     y = np.empty((height, F, width * N), x.dtype)
     strips = np.empty((len(z), Q, C, width, N), x.dtype)

@@ -34,6 +34,8 @@ def greedy(
 
 
 class Hypothesis(NamedTuple):
+    """A sentence that the search found, with its log-probability."""
+
     tokens: list[int]  # without the start and the end
     log_p: float  # with the end
 

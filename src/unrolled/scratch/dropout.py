@@ -24,5 +24,6 @@ def dropout_forward(
 
 
 def dropout_backward(cache: DropoutCache, dy: Array) -> Array:
+    """The gradient of x, through the same draw as the forward pass."""
     require_shape("dy", dy, cache.k.shape)
     return like(cache.k, dy) * cache.k

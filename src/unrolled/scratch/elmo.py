@@ -34,6 +34,7 @@ def climb_forward(
 def climb_backward(
     options: Any, params: Params, caches: list[ProjectedCache], doutputs: Array
 ) -> tuple[Params, Array]:
+    """The gradients of the parameters and of x, given one for every layer."""
     grads: Params = {}
     dy = doutputs[-1]
     for level in reversed(range(options.layers)):
@@ -71,6 +72,7 @@ def elmo_forward(
 def elmo_backward(
     options: Any, params: Params, cache: ElmoCache, dlayers: Array
 ) -> Params:
+    """The gradient of every parameter, given one for every layer."""
     (spellings, rows, n), P = cache.spelled, options.projection
     require_shape("dlayers", dlayers, (options.layers + 1, *rows.shape, 2 * P))
     dright, dleft = np.split(dlayers, 2, axis=3)

@@ -30,6 +30,7 @@ def encoder_forward(
 def encoder_backward(
     params: Params, cache: EncoderCache, dh: Array, dc: Array
 ) -> Params:
+    """The parameters' gradients, given those of the states and of the summary."""
     dlast = np.split(dc, 2, axis=1)
     rnn, dx, _ = BIGRU.backward(part(params, "rnn"), cache.rnn, dh, dlast)
     table = scaled_backward(part(params, "embedding"), cache.embedding, dx)

@@ -59,7 +59,9 @@ def lstm_forward(
     W[3 * H :] *= 0.5
     u = np.empty((T + 1, B, H + D + 1), x.dtype)
     gates, cells = np.empty((T, 4, H, B), x.dtype), np.empty((T + 1, H, B), x.dtype)
-    u[0, :, :H], u[:T, :, H:-1], u[:T, :, -1], cells[0] = h, x.swapaxes(0, 1), 1, c.T
+    u[0, :, :H], cells[0] = h, c.T
+    u[:T, :, H:-1] = x.swapaxes(0, 1)
+    u[:T, :, -1] = 1
     for t in range(T):
         u[t + 1, :, :H] = fast_step(W, u[t], cells[t], gates[t], cells[t + 1]).T
     # Short rows ran on through their padding: read each state where its row ended.

@@ -31,6 +31,7 @@ def glove_forward(
 
 
 def glove_backward(params: Params, cache: GloVeCache) -> Params:
+    """The gradients of both tables and both biases."""
     i, j, f, error = cache
     derror = 2 * f * error / len(error)
     grads = {key: np.zeros_like(value) for key, value in params.items()}

@@ -16,6 +16,7 @@ class HighwayCache(NamedTuple):
 
 
 def highway_forward(params: Params, x: Array) -> tuple[Array, HighwayCache]:
+    """A gate mixes each entry of x with a new value, made by a ReLU layer."""
     n = np.maximum(linear_forward(part(params, "transform"), x)[0], 0)
     g = sigmoid(linear_forward(part(params, "gate"), x)[0])
     return g * n + (1 - g) * x, HighwayCache(x, n, g)
@@ -24,6 +25,7 @@ def highway_forward(params: Params, x: Array) -> tuple[Array, HighwayCache]:
 def highway_backward(
     params: Params, cache: HighwayCache, dy: Array
 ) -> tuple[Params, Array]:
+    """The gradients of the parameters and of x, which has three uses."""
     x, n, g = cache
     require_shape("dy", dy, x.shape)
     dy = like(x, dy)

@@ -13,12 +13,14 @@ class LayerNormCache(NamedTuple):
 
 
 def layer_norm_forward(x: Array, eps: float = 1e-5) -> tuple[Array, LayerNormCache]:
+    """Standardise over the last axis, with no learned gain or bias."""
     s = np.sqrt(x.var(axis=-1, keepdims=True) + eps)
     y = (x - x.mean(axis=-1, keepdims=True)) / s
     return y, LayerNormCache(y, s)
 
 
 def layer_norm_backward(cache: LayerNormCache, dy: Array) -> Array:
+    """The gradient of x, through the mean and the spread too."""
     y, s = cache
     require_shape("dy", dy, y.shape)
     dy = like(y, dy)

@@ -27,6 +27,8 @@ def momentum_step(
 
 
 class AdamMemory(NamedTuple):
+    """What Adam carries from one step to the next."""
+
     k: int  # steps taken
     m: Params  # running mean of the gradient
     v: Params  # running mean of its square

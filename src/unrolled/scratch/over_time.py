@@ -24,5 +24,6 @@ def max_over_time_forward(
 
 
 def max_over_time_backward(cache: OverTimeCache, dy: Array) -> Array:
+    """Each feature's gradient goes to the step that won it."""
     require_shape("dy", dy, cache.won.shape[::2])
     return dy[:, None] * cache.won

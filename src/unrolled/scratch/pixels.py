@@ -15,6 +15,7 @@ def causal_mask(size: int, *, centre: bool) -> Array:
 
 
 def masked_forward(params: Params, mask: Array, x: Array) -> tuple[Array, ConvCache]:
+    """A convolution that keeps the size, with only the weights that the mask allows."""
     masked = params | {"weight": params["weight"] * mask}
     return conv2d_forward(masked, x, padding=len(mask) // 2)
 
@@ -22,14 +23,13 @@ def masked_forward(params: Params, mask: Array, x: Array) -> tuple[Array, ConvCa
 def masked_backward(
     params: Params, mask: Array, cache: ConvCache, dy: Array
 ) -> tuple[Params, Array]:
+    """The gradients of the parameters and of x. A masked weight gets none."""
     grads, dx = conv2d_backward(params | {"weight": params["weight"] * mask}, cache, dy)
     return grads | {"weight": grads["weight"] * mask}, dx
 
 
 class SweepCache(NamedTuple):
-    steps: list[
-        Any
-    ]  # for each row: the convolution's cache, c_prev, i, f, g, o, tanh c
+    steps: list[Any]  # by row: the convolution's cache, c_prev, i, f, g, o, tanh c
 
 
 def sweep_forward(params: Params, u: Array) -> tuple[Array, SweepCache]:
@@ -53,12 +53,12 @@ def sweep_forward(params: Params, u: Array) -> tuple[Array, SweepCache]:
 def sweep_backward(
     params: Params, cache: SweepCache, dy: Array
 ) -> tuple[Params, Array]:
+    """The gradients of the parameters and of the input, from the last row up."""
     grads = {key: np.zeros_like(value) for key, value in params.items()}
     dh_later = dc_later = np.zeros_like(dy[:, :, :1])
     du, dropped = [], [(0, 0)] * 3 + [(0, 3 - params["weight"].shape[3])]
-    for row, (conv_cache, c_prev, i, f, g, o, tanh_c) in reversed(
-        [*enumerate(cache.steps)]
-    ):
+    for row in reversed(range(len(cache.steps))):
+        conv_cache, c_prev, i, f, g, o, tanh_c = cache.steps[row]
         dh = dy[:, :, row : row + 1] + dh_later
         dc = dh * o * (1 - tanh_c**2) + dc_later
         blocks = dc * g * i * (1 - i), dc * c_prev * f * (1 - f), dc * i * (1 - g**2)

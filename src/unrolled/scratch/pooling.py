@@ -19,9 +19,8 @@ def pool_windows(
     x: Array, kernel_size: Size, stride: Size | None, padding: Size
 ) -> Windows:
     """By default the windows touch without overlapping."""
-    windows = lay_windows(
-        x, kernel_size, kernel_size if stride is None else stride, padding
-    )
+    stride = kernel_size if stride is None else stride
+    windows = lay_windows(x, kernel_size, stride, padding)
     if any(2 * p > k for p, k in zip(windows.padding, windows.kernel, strict=True)):
         raise ValueError(
             f"padding {padding} is more than half the window, {kernel_size}"
@@ -54,6 +53,7 @@ def max_pool2d_forward(
 
 
 def max_pool2d_backward(cache: PoolCache, dy: Array) -> Array:
+    """Each window's gradient goes to its first maximum."""
     P, Q = cache.windows.kernel
     return scatter(cache, dy, [np.asarray(cache.winner) == k for k in range(P * Q)])
 
@@ -68,6 +68,7 @@ def avg_pool2d_forward(
 
 
 def avg_pool2d_backward(cache: PoolCache, dy: Array) -> Array:
+    """Each window's gradient is shared equally among its pixels."""
     P, Q = cache.windows.kernel
     return scatter(cache, dy, [like(cache.x, np.array(1 / (P * Q)))] * (P * Q))
 
@@ -82,6 +83,7 @@ def l2_pool2d_forward(
 
 
 def l2_pool2d_backward(cache: PoolCache, dy: Array) -> Array:
+    """Each pixel gets its window's gradient, times x / y."""
     length = np.where(cache.y == 0, 1, cache.y)  # a window of zeros gets slope 0
     taps = cache.windows.taps(cache.windows.pad(cache.x))
     return scatter(cache, dy, [tap / length for tap in taps])

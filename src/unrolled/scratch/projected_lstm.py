@@ -77,15 +77,12 @@ def projected_backward(
     W_x, W_h, W_r, _ = projected_weights(params, x)
     (B, T, _), (P, H) = x.shape, W_r.shape
     dy, (dh_T, dc_T) = upstream(dy, x, cache.mask, P), dstate or (None, None)
-    dh_later, dc_later = (
-        or_zeros("dstate[0]", dh_T, x, P),
-        or_zeros("dstate[1]", dc_T, x, H),
-    )
+    dh_later = or_zeros("dstate[0]", dh_T, x, P)
+    dc_later = or_zeros("dstate[1]", dc_T, x, H)
     da, dW_r = np.empty((B, T, 4 * H), x.dtype), np.zeros_like(W_r)
     for t in reversed(range(T)):
-        _, real, _, h_free, c_prev, c_free, i, f, g, o, tanh_c = (
-            v[:, t] for v in cache
-        )
+        at_t = (v[:, t] for v in cache)
+        _, real, _, h_free, c_prev, c_free, i, f, g, o, tanh_c = at_t
         dh_raw = (dy[:, t] + dh_later) * h_free * real
         dm = dh_raw @ W_r
         dW_r += dh_raw.T @ (o * tanh_c)

@@ -17,6 +17,8 @@ def keep_largest(W: Array, sparsity: float) -> Array:
 
 
 class Sparse(NamedTuple):
+    """A matrix stored without its zeros."""
+
     values: Array  # the entries that are not 0, row by row
     columns: Array  # the column of each
     starts: Array  # where each row begins among them, and then their number
@@ -24,6 +26,7 @@ class Sparse(NamedTuple):
 
 
 def compress(W: Array) -> Sparse:
+    """Store W by rows, with the narrowest integers that can name its columns."""
     rows, columns = np.nonzero(W)
     starts = np.searchsorted(rows, np.arange(len(W) + 1)).astype(np.int32)
     narrow = columns.astype(np.min_scalar_type(W.shape[1]))

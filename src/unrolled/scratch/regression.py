@@ -13,18 +13,21 @@ class ErrorCache(NamedTuple):
 
 
 def errors(forecast: Array, target: Array) -> ErrorCache:
+    """Target less forecast, and weights that average over the targets not NaN."""
     known = np.broadcast_to(~np.isnan(target), forecast.shape)
     error = np.where(known, like(forecast, target) - forecast, 0)
     return ErrorCache(error, like(forecast, known / max(known.sum(), 1)))
 
 
 def mse_forward(forecast: Array, target: Array) -> tuple[float, ErrorCache]:
+    """The mean squared error."""
     require_shape("target", target, forecast.shape)  # (B, 1) less (B,) would be (B, B)
     error, weight = cache = errors(forecast, target)
     return float((weight * error**2).sum()), cache
 
 
 def mse_backward(cache: ErrorCache) -> Array:
+    """The gradient of the forecast."""
     return -2 * cache.weight * cache.error
 
 
@@ -38,4 +41,5 @@ def pinball_forward(
 
 
 def pinball_backward(cache: ErrorCache, tau: Array) -> Array:
+    """The gradient of the forecast: only the error's sign matters."""
     return cache.weight * like(cache.error, (cache.error < 0) - tau)

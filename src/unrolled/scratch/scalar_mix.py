@@ -24,6 +24,7 @@ def mix_forward(params: Params, layers: Array) -> tuple[Array, MixCache]:
 
 
 def mix_backward(params: Params, cache: MixCache, dy: Array) -> tuple[Params, Array]:
+    """The gradients of the mix's parameters and of every layer."""
     layers, s, u = cache
     require_shape("dy", dy, u.shape)
     du = like(u, params["gamma"]) * like(u, dy)

@@ -23,6 +23,7 @@ def scaled_dot_forward(
 def scaled_dot_backward(
     params: Params, cache: ProductCache, dscores: Array
 ) -> tuple[Params, Array, Array]:
+    """No parameters' gradients, then those of q and k."""
     q, k = cache
     d = dscores / q.shape[2] ** 0.5
     return {}, d @ k, d.mT @ q
@@ -31,6 +32,7 @@ def scaled_dot_backward(
 def multiplicative_forward(
     params: Params, q: Array, k: Array
 ) -> tuple[Array, ProductCache]:
+    """Luong's score: a dot product through a learned matrix."""
     W_k = like(q, params["W_k.weight"])
     require_shape("W_k.weight", W_k, (q.shape[2], k.shape[2]))
     return q @ W_k @ k.mT, ProductCache(q, k)
@@ -39,6 +41,7 @@ def multiplicative_forward(
 def multiplicative_backward(
     params: Params, cache: ProductCache, dscores: Array
 ) -> tuple[Params, Array, Array]:
+    """The gradients of the matrix, of q and of k."""
     (q, k), W_k = cache, like(cache.q, params["W_k.weight"])
     dp = dscores @ k  # the gradient of p = q W_k
     dW_k = np.tensordot(q, dp, ((0, 1), (0, 1)))
@@ -52,6 +55,7 @@ class AdditiveCache(NamedTuple):
 
 
 def additive_forward(params: Params, q: Array, k: Array) -> tuple[Array, AdditiveCache]:
+    """Bahdanau's score: one tanh layer reads each pair of a query and a key."""
     W_q, W_k, w = (like(q, params[f"{name}.weight"]) for name in ("W_q", "W_k", "w_v"))
     require_shape("W_q.weight", W_q, (w.size, q.shape[2]))
     require_shape("W_k.weight", W_k, (w.size, k.shape[2]))
@@ -62,6 +66,7 @@ def additive_forward(params: Params, q: Array, k: Array) -> tuple[Array, Additiv
 def additive_backward(
     params: Params, cache: AdditiveCache, dscores: Array
 ) -> tuple[Params, Array, Array]:
+    """The gradients of the parameters, of q and of k."""
     q, k, g = cache
     W_q, W_k, w = (like(q, params[f"{name}.weight"]) for name in ("W_q", "W_k", "w_v"))
     delta = dscores[..., None] * w[0] * (1 - g**2)  # (B, Q, S, A)

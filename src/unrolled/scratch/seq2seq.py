@@ -58,6 +58,7 @@ def seq2seq_forward(
 
 
 def seq2seq_backward(params: Params, cache: Seq2SeqCache, dlogits: Array) -> Params:
+    """The gradient of every parameter: the decoder's first, then the encoder's."""
     grads, ds_0, dc = decoder_backward(params, cache.decoder, dlogits)
     dh = np.zeros_like(cache.h)  # nothing reads the encoder's other states
     encoder = encoder_backward(part(params, "encoder"), cache.encoder, dh, ds_0 + dc)

@@ -6,6 +6,7 @@ from unrolled.scratch.arrays import Array, Params
 
 
 def guess_code(params: Params, x: Array) -> Array:
+    """The encoder's guess at the code, with no search."""
     return np.maximum(x @ params["encoder"] + params["bias"], 0)
 
 

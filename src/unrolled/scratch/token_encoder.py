@@ -46,6 +46,7 @@ def token_forward(
 def token_backward(
     options: Any, params: Params, cache: TokenCache, dx: Array
 ) -> Params:
+    """The gradient of every parameter. Bytes have none."""
     dx = layer_norm_backward(cache.norm, dx) if cache.norm else dx
     own, dx = linear_backward(part(params, "projection"), cache.projection, dx)
     grads = named("projection", own)

@@ -45,6 +45,7 @@ def word2vec_forward(
 
 
 def word2vec_backward(params: Params, cache: Word2VecCache) -> Params:
+    """The gradients of both tables. A word that was used twice gets both shares."""
     V, U = params["v.weight"], params["u.weight"]
     given, wanted, noise, share, h, s_true, s_noise, w_true, w_noise = cache
     ds_true, ds_noise = w_true * (sigmoid(s_true) - 1), w_noise * sigmoid(s_noise)
