@@ -1,6 +1,7 @@
 """The built site in a real Chromium."""
 
 import re
+from itertools import cycle
 from pathlib import Path
 
 import pytest
@@ -22,9 +23,16 @@ PROSE = """() => {
   return article.textContent;
 }"""
 # A formula within a line can neither wrap nor scroll. One in a table scrolls with it.
-CUT_OFF = """() => [...document.querySelectorAll('article span.math:not(table *)')]
+CUT_OFF = """() => [...document.querySelectorAll('article span.math:not(table *) mjx-math')]
   .filter(math => math.getBoundingClientRect().right > innerWidth)
-  .map(math => math.textContent)"""
+  .map(math => math.parentElement.textContent)"""
+UNDER_ITS_NUMBER = """() => [...document.querySelectorAll('article mjx-mtable[side]')]
+  .filter(table => {
+    const box = part => table.querySelector(`:scope > ${part} > mjx-itable`)
+      .getBoundingClientRect();
+    return box('mjx-table').right > box('mjx-labels').left;
+  })
+  .map(table => table.closest('.math').textContent)"""
 SCROLLING = """() => [...document.querySelectorAll('article div.math')]
   .filter(math => math.scrollWidth > math.clientWidth + 2)
   .map(math => math.textContent)"""
@@ -71,17 +79,8 @@ def barriers(page):
     ]
 
 
-@pytest.mark.parametrize(
-    ("name", "scheme"),
-    [
-        pytest.param(
-            name,
-            SCHEMES[k % 2],  # in turn: both, on every page, would take twice as long
-            marks=[] if re.search(r"book/\w+$|06_", name) else pytest.mark.slow,
-        )
-        for k, name in enumerate(PAGES)
-    ],
-)
+# The schemes take turns: both, on every page, would take twice as long.
+@pytest.mark.parametrize(("name", "scheme"), list(zip(PAGES, cycle(SCHEMES))))
 def test_on_a_phone_a_page_is_typeset_fits_and_is_accessible(visit, name, scheme):
     page = typeset(visit(name, PHONE, color_scheme=scheme))
     assert page.locator("mjx-merror, mjx-mtext[style*='color: red']").count() == 0
@@ -92,6 +91,7 @@ def test_on_a_phone_a_page_is_typeset_fits_and_is_accessible(visit, name, scheme
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
     assert barriers(page) == []
     assert page.evaluate(CUT_OFF) == []  # the folds are open by now
+    assert page.evaluate(UNDER_ITS_NUMBER) == []
     page.set_viewport_size({"width": 1280, "height": 900})
     assert page.evaluate(SCROLLING) == []
 
@@ -101,15 +101,10 @@ def test_on_a_phone_a_page_is_typeset_fits_and_is_accessible(visit, name, scheme
     "name",
     [
         "book/welcome",
-        *(
-            pytest.param(name, marks=pytest.mark.slow)
-            for name in [
-                "search",
-                "book/reference/checks",
-                "chapters/06_lstm",
-                "solutions/06_lstm",
-            ]
-        ),
+        "search",
+        "book/reference/checks",
+        "chapters/06_lstm",
+        "solutions/06_lstm",
     ],
 )
 def test_on_a_desktop_each_kind_of_page_is_accessible(visit, name, scheme):
