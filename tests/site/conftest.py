@@ -14,6 +14,13 @@ DESKTOP = {"width": 1280, "height": 900}
 expect.set_options(timeout=30_000)
 
 
+@pytest.hookimpl(tryfirst=True)  # before -m chooses
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "browser_path" in getattr(item, "fixturenames", ()):
+            item.add_marker(pytest.mark.slow)
+
+
 @pytest.fixture(scope="session")
 def built(tmp_path_factory):
     """Builds a copy of the course once for all workers, and returns its site."""
