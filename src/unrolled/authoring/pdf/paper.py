@@ -11,7 +11,6 @@ from urllib.parse import unquote, urljoin, urlsplit
 import matplotlib
 import regex
 from bs4 import BeautifulSoup, Tag
-from bs4.element import NavigableString
 
 from unrolled.authoring.pdf.contents import SCHEME
 
@@ -70,7 +69,7 @@ def read_article(
         tag["open"] = ""
     for tag in article.select("img[loading]"):
         del tag["loading"]
-    _keep_together(article)
+    _move_anchors(article)
     _mark_links(article, name, printed)
     _draw_emoji(soup, article, emoji_picture)
     # Chromium records where an anchor fell only if the same page links to it.
@@ -95,17 +94,10 @@ def page_rules(header: str, first_number: int) -> str:
     )
 
 
-def _keep_together(article: Tag) -> None:
-    """An anchor stays on its heading's page, and a comma on its formula's line."""
+def _move_anchors(article: Tag) -> None:
+    """An anchor stays on its heading's page."""
     for heading in article.select("section > span:empty + :is(h1, h2, h3, h4)"):
         heading.extend(heading.find_previous_siblings("span"))
-    for maths in article.select("span.math"):
-        after = maths.next_sibling
-        if isinstance(after, NavigableString) and (
-            stop := re.match(r"[,.;:?)]+", after)
-        ):
-            maths.append(stop[0])
-            after.replace_with(after[stop.end() :])
 
 
 def _mark_links(article: Tag, name: str, printed: Collection[str]) -> None:
