@@ -18,9 +18,17 @@ from unrolled.grading.kernel.failures import (
 )
 from unrolled.grading.kernel.scope import Scope, names_needed, used_by
 from unrolled.grading.kernel.time_limit import OutOfTime, time_limit
+from unrolled.grading.kernel.watch import Rule, Watch
 from unrolled.grading.limits import Limits
 
-__all__ = ["Checker", "describe", "require_doctest", "run_test", "source_line"]
+__all__ = [
+    "Checker",
+    "describe",
+    "require_doctest",
+    "require_honest",
+    "run_test",
+    "source_line",
+]
 
 BASIS = (
     "These points are for the answers as they last ran in this kernel. Marking runs the\n"
@@ -36,6 +44,17 @@ def require_doctest(text: str, namespace: dict[str, Any]) -> None:
     runner = doctest.DocTestRunner(verbose=False)
     if runner.run(test, out=report.append, clear_globs=False).failed:
         raise AssertionError("".join(report).replace(runner.DIVIDER, "").strip())
+
+
+def require_honest(
+    test: Test, rule: Rule, given: list[str], namespace: dict[str, Any]
+) -> None:
+    """Run a test under Otter, as on Gradescope, and fail it if it shows a shortcut."""
+    with Watch(rule, given, namespace) as watch:
+        # On a copy, so that a doctest's own lines are not taken for the student's.
+        fault = run_test(test, dict(namespace), namespace)
+    if reason := watch.verdict(passed=not fault) or fault:
+        raise AssertionError(str(reason))
 
 
 class Check(NamedTuple):
@@ -75,12 +94,25 @@ class Checker:
         self.later = later
         self.checks: dict[str, list[Check]] = {}
         self.given_sources: list[str] = []
+        self.rules: dict[str, Rule] = {}
+        self.allowed_sources: list[str] = []
         get_shell = namespace.get("get_ipython")
         self.log = CellLog.of(get_shell()) if get_shell else None
 
     def given(self, source: str) -> None:
         """Add one of the master's imports or definitions, for the checks to use."""
         self.given_sources.append(source)
+        self.may_use(source)
+
+    def may_use(self, source: str) -> None:
+        """Add a given definition, which an answer may call whatever it uses."""
+        self.allowed_sources.append(source)
+
+    def may_not_use(
+        self, question: str, entries: list[str], *, answers: list[str]
+    ) -> None:
+        """Have the checks of ``question`` refuse ``answers`` that use an entry."""
+        self.rules[question] = Rule(entries, answers)
 
     def case(
         self,
@@ -122,6 +154,7 @@ class Checker:
 
     def _score(self, question: str) -> Score:
         checks = self.checks[question]
+        rule = self.rules.get(question, Rule((), ()))
         earned = 0.0
         faults = []
         notes = []
@@ -130,7 +163,13 @@ class Checker:
             needed = names_needed(check.test)
             answers = list(filter(scope.is_answer, needed))
             notes += self._notes(needed, scope)
-            if fault := self._stale(answers) or self._run(check, scope):
+            watch = Watch(rule, self.allowed_sources, self.namespace)
+            fault = self._stale(answers) or self._run(check, scope, watch)
+            if refusal := watch.verdict(passed=not fault):
+                earned = 0
+                faults = [str(refusal)]
+                break
+            if fault:
                 faults.append(fault)
                 if check.all_or_nothing:
                     earned = 0
@@ -155,9 +194,9 @@ class Checker:
             if scope.is_changed(name)
         ]
 
-    def _run(self, check: Check, scope: Scope) -> str | None:
+    def _run(self, check: Check, scope: Scope, watch: Watch) -> str | None:
         try:
-            with time_limit(self.seconds, self.namespace):
+            with watch, time_limit(self.seconds, self.namespace):
                 fault = run_test(scope.adopt(check.test), scope, self.namespace)
         except OutOfTime as stop:
             return self._stopped(stop, f"was stopped after {self.seconds:g} s")

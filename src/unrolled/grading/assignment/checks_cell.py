@@ -29,11 +29,13 @@ def checks_source(assignment: Assignment) -> str:
     later = round(
         sum(question.points for question in assignment.questions) - checked, 6
     )
+    given = _given(assignment, tests)
     start = [
         "# @title The checks: run this cell once, and leave it as it is",
         "from unrolled.grading.learner import Checker\n",
         f"grader = Checker({assignment.name!r}, globals(), later={later:g})",
-        *(f"grader.given({source!r})" for source in _given(assignment, tests)),
+        *(f"grader.given({source!r})" for source in given),
+        *_rules(assignment, given),
     ]
     return "\n\n\n".join(["\n".join(start), *tests])
 
@@ -46,6 +48,17 @@ def guarded(source: str) -> str:
     if not CALL.fullmatch(source):
         return source
     return f'{source} if "grader" in dir() else print("{RESTARTED}")'
+
+
+def _rules(assignment: Assignment, given: list[str]) -> list[str]:
+    """What each answer may not use, and the rest of the given code that it may."""
+    lines = [
+        f"grader.may_not_use({q.name!r}, {q.rule.entries!r}, answers={q.rule.answers!r})"
+        for q in assignment.questions
+        if q.rule.entries
+    ]
+    others = [source for source in assignment.definitions if source not in given]
+    return lines and lines + [f"grader.may_use({source!r})" for source in others]
 
 
 def _given(assignment: Assignment, tests: list[str]) -> list[str]:

@@ -1,8 +1,8 @@
 """The two notebooks made from a master: the exercises, and the worked solutions."""
 
-import json
 import re
 from collections import Counter
+from collections.abc import Collection
 from copy import deepcopy
 
 from nbformat import NotebookNode
@@ -12,7 +12,6 @@ from unrolled.grading.assignment.checks_cell import checks_source, guarded
 from unrolled.grading.assignment.folding import fold, is_folded, is_hidden_on_site
 from unrolled.grading.assignment.landmarks import CHECKS_ID, PLACEHOLDER
 from unrolled.grading.assignment.master import QUESTION, Master
-from unrolled.grading.assignment.model import Assignment
 from unrolled.grading.assignment.stamps import digest, stamp_cells, store_stamps
 
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
@@ -30,7 +29,7 @@ MARKER = re.compile(
 
 def exercise_notebook(master: Master) -> NotebookNode:
     """What a student gets: no solution, no hidden test, and no need for other files."""
-    return _finished(master.assignment, deepcopy(master.blank))
+    return _finished(master, deepcopy(master.blank))
 
 
 def solution_notebook(master: Master) -> NotebookNode:
@@ -40,13 +39,14 @@ def solution_notebook(master: Master) -> NotebookNode:
         if cell.cell_type == "code":
             cell.source = MARKER.sub("", PROMPT.sub("", cell.source)).rstrip()
     cells[0].source = cells[0].source.replace("# Exercises", "# Solutions", 1)
-    return _finished(master.assignment, cells)
+    return _finished(master, cells)
 
 
-def _finished(assignment: Assignment, cells: list[NotebookNode]) -> NotebookNode:
+def _finished(master: Master, cells: list[NotebookNode]) -> NotebookNode:
+    assignment = master.assignment
     cells = [cell for cell in cells if cell.source.strip()]
     first = next(k for k, cell in enumerate(cells) if cell.metadata.get(QUESTION))
-    _give_stable_ids(assignment, cells)
+    _give_stable_ids(master.ids, cells)
     _tag(cells[0], "navigation")
     for cell in cells:
         if QUESTION not in cell.metadata:  # then Otter added it
@@ -75,11 +75,8 @@ def _tag(cell: NotebookNode, role: str) -> NotebookNode:
     return cell
 
 
-def _give_stable_ids(assignment: Assignment, cells: list[NotebookNode]) -> None:
+def _give_stable_ids(saved_ids: Collection[str], cells: list[NotebookNode]) -> None:
     """From the master's own ids, or else from a cell's question and its role there."""
-    # Otter and nbformat give a random id to a cell that has none in the file.
-    saved = json.loads(assignment.master.read_bytes())
-    saved_ids = {cell["id"] for cell in saved.get("cells", []) if "id" in cell}
     roles: Counter[tuple[str, str, bool]] = Counter()
     question = ""
     for cell in cells:

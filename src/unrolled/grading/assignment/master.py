@@ -3,6 +3,8 @@
 import hashlib
 import json
 import re
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from copy import deepcopy
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -24,7 +26,9 @@ from otter.test_files import TestFile
 from unrolled.grading import GradingError
 from unrolled.grading.assignment.checks_cell import checks_source
 from unrolled.grading.assignment.model import Assignment, Case, Question
+from unrolled.grading.assignment.rules import read_rules, state_rules
 from unrolled.grading.assignment.statements import Statement, split
+from unrolled.grading.kernel.watch import Rule
 
 QUESTION = "unrolled_question"  # a cell's metadata, only while the master is in memory
 RESERVED = {"student", "file", "status", "score", "max_score"}
@@ -40,21 +44,47 @@ class Master(NamedTuple):
     solved: list[NotebookNode]  # the cells without Otter's blocks and tests
     blank: list[NotebookNode]  # and without the solutions too
     tests: AssignmentTestsManager
+    notebook: NotebookNode  # as it was written
+    ids: Collection[str]  # the cells' ids that the handout's are made from
 
 
 def read_master(path: Path) -> Master:
     """Read a master, or say what is wrong with it."""
+    with _explained(path):
+        text = path.read_text(encoding="utf-8-sig")
+        notebook = nbformat.reads(text, as_version=4)
+        # nbformat gives a random id to a cell that has none in the file.
+        ids = {cell["id"] for cell in json.loads(text).get("cells", []) if "id" in cell}
+    return parse_master(notebook, path, ids)
+
+
+def parse_master(
+    notebook: NotebookNode, path: Path, ids: Collection[str] = ()
+) -> Master:
+    """Take apart a master that is in memory. Only its ``files`` need lie by ``path``.
+
+    A cell whose id is not in ``ids`` is known by its place, so that the same cells
+    always give the same handout.
+    """
+    with _explained(path):
+        return _parse(notebook, path.resolve(), ids)
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
     try:
-        return _read(path.resolve())
+        yield
     except (GradingError, OSError):
         raise
     except Exception as error:  # Otter reports a malformed master in many types
         raise GradingError(f"{path} is not a master notebook: {error}") from None
 
 
-def _read(path: Path) -> Master:
-    notebook = nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
+def _parse(written: NotebookNode, path: Path, ids: Collection[str]) -> Master:
+    notebook = deepcopy(written)
     notebook.cells = _labelled(notebook.cells)
+    rules = read_rules(notebook.cells)
+    state_rules(notebook.cells, rules)
     config = OtterConfig()
     config.lang = "python"
     config.master = path
@@ -68,7 +98,7 @@ def _read(path: Path) -> Master:
     _require_no_stray_solution(path, blank.cells)
     _require_something_removed(solved.cells, blank.cells)
     questions = [
-        _question(tests, question, solved.cells)
+        _question(tests, question, solved.cells, rules.get(question.name, []))
         for question in tests._questions.values()
     ]
     if not questions:
@@ -100,12 +130,12 @@ def _read(path: Path) -> Master:
         digest=digest.hexdigest(),
     )
     assignment = assignment._replace(checks=checks_source(assignment))
-    return Master(assignment, solved.cells, blank.cells, tests)
+    return Master(assignment, solved.cells, blank.cells, tests, written, ids)
 
 
 def _labelled(cells: list[NotebookNode]) -> list[NotebookNode]:
     """Each cell with the name of its question, which Otter's output does not keep."""
-    cells = [cell for cell in deepcopy(cells) if cell.source.strip()]
+    cells = [cell for cell in cells if cell.source.strip()]
     cells = blocks.extract_all_fenced_otter_cells(cells)
     current = ""
     seen = set()
@@ -171,14 +201,18 @@ def _require_something_removed(
 
 
 def _question(
-    tests: AssignmentTestsManager, config: Any, cells: list[NotebookNode]
+    tests: AssignmentTestsManager,
+    config: Any,
+    cells: list[NotebookNode],
+    banned: list[str],
 ) -> Question:
+    own = [cell for cell in cells if cell.metadata.get(QUESTION) == config.name]
+
     def text(solution: bool) -> str:
         return "\n\n".join(
             cell.source
-            for cell in cells
-            if cell.metadata.get(QUESTION) == config.name
-            and cell.cell_type == "markdown"
+            for cell in own
+            if cell.cell_type == "markdown"
             and has_tag(cell, SOLUTION_CELL_TAG) == solution
         )
 
@@ -196,6 +230,8 @@ def _question(
     if bool(cases) == config.manual:
         raise ValueError(f"{config.name} needs either tests or `manual: true`")
     points = tests.determine_question_point_value(config)
+    answers = {name for s in _statements(own, SOLUTION_CELL_TAG) for name in s.binds}
+    taken = set(re.findall(r"\w+", "\n".join(case.source for case in cases)))
     return Question(
         config.name,
         points,
@@ -204,6 +240,7 @@ def _question(
         cases,
         text(False),
         text(True),
+        Rule(banned, sorted(answers & taken)),
     )
 
 

@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from unrolled.grading.assignment.statements import split
+from unrolled.grading.kernel.watch import Rule
 from unrolled.grading.typeset import typeset
 
 
@@ -25,6 +27,7 @@ class Question(NamedTuple):
     cases: list[Case]
     prompt: str
     rubric: str  # the Markdown of its solution block
+    rule: Rule = Rule((), ())  # what its answer may not use
 
     @property
     def prompt_html(self) -> str:
@@ -50,3 +53,8 @@ class Assignment(NamedTuple):
     master: Path
     digest: str  # of everything that decides a mark
     checks: str = ""  # the source of the handout's cell of public checks
+
+    @property
+    def definitions(self) -> list[str]:
+        """The functions and classes that the handout gives, which an answer may call."""
+        return [each.source for each in split(self.given)[0] if each.defines]

@@ -9,8 +9,9 @@ from typing import Any
 
 from IPython.core.compilerop import CachingCompiler
 
-from unrolled.grading.assignment.model import Assignment, Case
+from unrolled.grading.assignment.model import Assignment, Case, Question
 from unrolled.grading.kernel.failures import Test
+from unrolled.grading.kernel.watch import SWITCHED_OFF, Refusal
 from unrolled.grading.learner import run_test
 from unrolled.grading.sandbox.rpc import Stopped
 from unrolled.grading.sandbox.session import Session
@@ -22,6 +23,7 @@ class Namespace(dict[str, Any]):
     def __init__(self, assignment: Assignment, session: Session) -> None:
         super().__init__(__name__="tests")
         self.session = session
+        self.definitions = assignment.definitions
         compiler = CachingCompiler()  # remembers the master's __future__ imports
         for source in assignment.given:
             # The master's own marks will show if an error matters.
@@ -40,6 +42,28 @@ class Namespace(dict[str, Any]):
         """Forget whatever the last test assigned."""
         self.clear()
         self.update(self.given)
+
+
+def run_watched(
+    question: Question, case: Case, namespace: Namespace, *, trace: bool
+) -> tuple[str | None, Refusal | None]:
+    """Why the test failed, and any shortcut that the guest saw the answer take."""
+    if not question.rule.entries:
+        return run_case(case, namespace, trace=trace), None
+    session = namespace.session
+    fault = None
+    try:
+        session.request("watch", *question.rule, namespace.definitions)
+        fault = run_case(case, namespace, trace=trace)
+        found = session.request("verdict", fault is None)
+        refusal = Refusal(*map(str, found)) if found else None
+    except Stopped as stop:
+        return str(stop), None
+    except Exception:  # the notebook has broken the watch
+        return fault, Refusal(SWITCHED_OFF)
+    if refusal and refusal.entry not in question.rule.entries:
+        refusal = refusal._replace(entry=SWITCHED_OFF)
+    return fault, refusal
 
 
 def run_case(case: Case, namespace: Namespace, *, trace: bool) -> str | None:

@@ -11,8 +11,10 @@ from typing import Any
 
 from unrolled.grading import Ungradable
 from unrolled.grading.assignment.model import Assignment, Question
+from unrolled.grading.kernel.bans import in_words
+from unrolled.grading.kernel.watch import SWITCHED_OFF, Refusal
 from unrolled.grading.limits import MAX_ERRORS, MAX_MESSAGE, Limits
-from unrolled.grading.marking.cases import Namespace, run_case
+from unrolled.grading.marking.cases import Namespace, run_watched
 from unrolled.grading.marking.replay import Replay
 from unrolled.grading.sandbox.bubblewrap import Sandbox
 from unrolled.grading.submissions.derivations import Passage
@@ -35,6 +37,8 @@ class Result:
     master: str = ""  # the assignment's digest
     notes: list[str] = field(default_factory=list)  # for the status column
     elsewhere: list[dict[str, Any]] = field(default_factory=list)  # than in `written`
+    # A student's own prompts and rubrics, by question, where each has their own.
+    questions: dict[str, dict[str, str]] = field(default_factory=dict)
 
     def answer(self, question: str) -> Passage:
         """What the student put under a derivation."""
@@ -52,6 +56,7 @@ class Verdict:
     points: float = 0.0
     visible: float = 0.0  # the part of them that the notebook's own total counts
     message: str = ""  # of the first test that failed
+    refusal: Refusal | None = None
 
 
 def mark(
@@ -91,12 +96,27 @@ def mark(
 def _record(verdicts: dict[str, Verdict], saved_total: float, result: Result) -> None:
     result.marks = {name: round(v.points, 4) for name, v in verdicts.items()}
     result.messages = {name: v.message for name, v in verdicts.items() if v.message}
+    result.notes += [
+        _note(name, v.refusal) for name, v in verdicts.items() if v.refusal
+    ]
     lost = round(saved_total - sum(v.visible for v in verdicts.values()), 2)
     if lost > 0:
         result.notes.append(
             f"the notebook's saved total is {saved_total:g}, "
             f"but marking did not give {lost:g} of those points"
         )
+
+
+def _note(question: str, refusal: Refusal) -> str:
+    if refusal.entry == SWITCHED_OFF:
+        return f"{question} refused for switching off the watch"
+    return f"{question} refused for using {in_words(refusal.entry).strip('`')}"
+
+
+def _without_secrets(refusal: Refusal, code: list[str]) -> Refusal:
+    """The guest's own words could repeat a hidden test's input."""
+    is_theirs = any(refusal.line in cell for cell in code)
+    return Refusal(refusal.entry, line=refusal.line if is_theirs else "")
 
 
 def _retest_at_total(
@@ -132,12 +152,16 @@ def _run_tests(
     cases = [(question, case) for question in questions for case in question.cases]
     for question, case in sorted(cases, key=lambda pair: pair[1].hidden):
         verdict = verdicts[question.name]
-        if question.all_or_nothing and verdict.message:
+        if verdict.refusal or (question.all_or_nothing and verdict.message):
             continue
         session = replay.ready()
         if namespace is None or namespace.session is not session:
             namespace = Namespace(assignment, session)
-        fault = run_case(case, namespace, trace=for_author)
+        fault, refusal = run_watched(question, case, namespace, trace=for_author)
+        if refusal:
+            shown = _without_secrets(refusal, replay.code) if case.hidden else refusal
+            verdicts[question.name] = Verdict(0, 0, str(shown)[:MAX_MESSAGE], refusal)
+            continue
         if session.stopped:
             fault = f"Your answer {session.stopped}, and was stopped."
             replay.stops.append(f"{question.name} {session.stopped}")

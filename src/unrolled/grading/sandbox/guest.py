@@ -13,6 +13,8 @@ from types import ModuleType
 from typing import IO, Any
 
 from unrolled.grading import learner
+from unrolled.grading.kernel import bans, nudges, watch
+from unrolled.grading.kernel.watch import SWITCHED_OFF, Refusal, Rule, Watch
 from unrolled.grading.limits import MAX_ERRORS, MAX_MESSAGE
 from unrolled.grading.sandbox import memory
 from unrolled.grading.sandbox.rpc import NO_MAPPING, NO_MEMORY, Peer, Stopped
@@ -48,6 +50,7 @@ class Guest(Peer):
         notebook = ModuleType("__main__")
         self.namespace = vars(notebook)
         self.errors: list[str] = []
+        self.watch_s_code = _watch_s_code()
         self.shell = start_shell(notebook)
         self.shell.may_run = lambda line: self.request("may_run", line)
         self.shell.report = self._report
@@ -55,6 +58,8 @@ class Guest(Peer):
         self.namespace["grader"] = vars(learner)["Checker"] = checker
         operations: dict[str, Any] = {
             "run": self._run,
+            "watch": self._watch,
+            "verdict": self._verdict,
             "get": self.namespace.__getitem__,
             "getitem": operator.getitem,
         }
@@ -70,6 +75,16 @@ class Guest(Peer):
         self.errors = []
         self.shell.run_cell(cell, store_history=True)
         return self.errors
+
+    def _watch(self, entries: list[str], answers: list[str], given: list[str]) -> None:
+        self.watch = Watch(Rule(entries, answers), given, self.namespace)
+        self.watch.__enter__()
+
+    def _verdict(self, passed: bool) -> list[str]:
+        self.watch.__exit__()
+        if _watch_s_code() != self.watch_s_code:
+            return list(Refusal(SWITCHED_OFF))
+        return list(self.watch.verdict(passed) or [])
 
     def _report(self, error: BaseException) -> None:
         self._end_if_out_of_memory(error)
@@ -92,6 +107,17 @@ class Guest(Peer):
         else:
             return
         os._exit(1)
+
+
+def _watch_s_code() -> list[Any]:
+    """The watch's functions and settings, to notice a notebook that replaces one."""
+    owners = (bans, nudges, nudges.Nudges, watch, Watch)
+    members = (member for owner in owners for member in vars(owner).items())
+    return [
+        dict(value) if isinstance(value, dict) else value
+        for name, value in members
+        if callable(value) or name.isupper()
+    ]
 
 
 def main() -> None:
