@@ -10,6 +10,13 @@ from unrolled.commands import AddCommand, require_extra
 from unrolled.commands.assign import add_assignment_arguments
 from unrolled.grading.limits import Limits
 
+LATE_OPTIONS = {
+    "deadline": ("--deadline", "TIME", "such as '2027-03-01 17:00 Europe/London'"),
+    "penalty": ("--late-penalty", "RULE", "such as 10%%/day, 0.5/hour or 25%%"),
+    "cap": ("--late-cap", "MOST", "the largest penalty, such as 50%%"),
+    "grace": ("--grace", "LENGTH", "lateness that costs nothing, such as 15min"),
+}
+
 
 def add_commands(add: AddCommand) -> None:
     """Add ``grade`` and its options to the command line."""
@@ -55,6 +62,11 @@ def add_commands(add: AddCommand) -> None:
         action="store_true",
         help="run students' code with all your rights",
     )
+    late = parser.add_argument_group(
+        "late work", "The folder remembers each of these. The word none removes one."
+    )
+    for part, (option, metavar, purpose) in LATE_OPTIONS.items():
+        late.add_argument(option, dest=part, metavar=metavar, help=purpose)
 
 
 def grade(args: Namespace) -> None:
@@ -65,10 +77,10 @@ def grade(args: Namespace) -> None:
     from unrolled.authoring.assigning import write_gradescope
     from unrolled.data.cache import prepared_files
     from unrolled.grading.assignment.master import read_master
-    from unrolled.grading.gradebook.reports import outcome
     from unrolled.grading.run import Options, grade_class
 
     master = read_master(find_master(args.assignment))
+    late = {part: getattr(args, part) for part in LATE_OPTIONS}
     options = Options(
         roster=args.roster,
         encoding=args.encoding,
@@ -76,9 +88,9 @@ def grade(args: Namespace) -> None:
         jobs=args.jobs,
         sandbox=not args.no_sandbox,
         data=prepared_files(),
+        late={part: text for part, text in late.items() if text is not None},
     )
-    rows = grade_class(master, args.submissions, args.out, options)
-    print(outcome(master.assignment, rows, args.out))
+    print("\n".join(grade_class(master, args.submissions, args.out, options)))
     if args.gradescope:
         print(f"For Gradescope: {write_gradescope(master, args.out)}")
 

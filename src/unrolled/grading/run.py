@@ -1,35 +1,36 @@
 """Marking a whole class: submissions in, marks and feedback out."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
+from types import MappingProxyType
 from typing import NamedTuple
 
 from filelock import FileLock, Timeout
+from otter.assign.solutions import SOLUTION_CELL_TAG
 from tqdm import tqdm
 
 from unrolled.grading import GradingError, Ungradable
-from unrolled.grading.assignment.master import Master
+from unrolled.grading.assignment.master import QUESTION, Master
 from unrolled.grading.assignment.model import Assignment
-from unrolled.grading.gradebook.entries import Entry
+from unrolled.grading.gradebook.entries import LATE, Entry
 from unrolled.grading.gradebook.format_1 import update_digests
-from unrolled.grading.gradebook.lms import write_imports
+from unrolled.grading.gradebook.late_rule import LateRule
 from unrolled.grading.gradebook.merging import merge
 from unrolled.grading.gradebook.moves import Source
-from unrolled.grading.gradebook.record import Gradebook
-from unrolled.grading.gradebook.reports import write_reports
-from unrolled.grading.gradebook.rows import Row, make_rows
-from unrolled.grading.gradebook.status import LATE
+from unrolled.grading.gradebook.publishing import publish, withdraw
+from unrolled.grading.gradebook.record import Gradebook, record_lock
+from unrolled.grading.gradebook.reports import write_by_hand
+from unrolled.grading.gradebook.scheme import Item, Scheme
 from unrolled.grading.limits import Limits
 from unrolled.grading.marking.rehearsal import require_full_marks
-from unrolled.grading.marking.store import Results
 from unrolled.grading.marking.workers import Workers
 from unrolled.grading.sandbox.bubblewrap import Sandbox
 from unrolled.grading.submissions.archive import File, open_submissions
 from unrolled.grading.submissions.matching import Matcher
 from unrolled.grading.submissions.notebook import choose
-from unrolled.grading.submissions.roster import read_roster
+from unrolled.grading.submissions.roster import Roster, read_roster
 from unrolled.grading.submissions.students import Student, find_students
 
 
@@ -42,20 +43,25 @@ class Options(NamedTuple):
     jobs: int = 1
     sandbox: bool = True
     data: tuple[Path, ...] = ()  # the cached data sets that a notebook may load
+    late: Mapping[str, str] = MappingProxyType({})  # the parts of `LateRule` to change
 
 
-def grade_class(master: Master, source: Path, out: Path, options: Options) -> list[Row]:
-    """Mark the notebooks in ``source``, and join them to the marks already in ``out``."""
+def grade_class(master: Master, source: Path, out: Path, options: Options) -> list[str]:
+    """Mark the notebooks in ``source``, and join them to the marks already in ``out``.
+
+    Returns what to tell the lecturer.
+    """
     assignment = master.assignment
     if out.resolve() == source.resolve():
         raise GradingError(
             "Give --out a folder of its own, apart from the submissions."
         )
+    scheme = _scheme(master)
+    LateRule().changed(options.late)  # a mistyped option stops us early
     roster = read_roster(options.roster, options.encoding) if options.roster else None
     private = [assignment.master, source, out, *filter(None, [options.roster])]
     private = [path.resolve() for path in private]
     sandbox = Sandbox(assignment.files, list(options.data), private, options.sandbox)
-    results = Results(out)
     with open_submissions(source, options.encoding, out) as files:
         if options.roster and source.is_dir():
             files = [f for f in files if (source / f.path).resolve() != private[-1]]
@@ -63,26 +69,56 @@ def grade_class(master: Master, source: Path, out: Path, options: Options) -> li
             raise GradingError(f"There are no submissions in {source}.")
         sandbox.require()
         with _lock(out):
-            gradebook = Gradebook(out, assignment)  # a bad edit stops us early
-            people = roster.people if roster else gradebook.roster()
+            with record_lock(out):
+                book = Gradebook(out, scheme)  # a bad edit stops us early
+            people = roster.people if roster else book.roster()
             matcher = Matcher(files, people, assignment.name)
             workers = Workers(
-                assignment, sandbox, options.limits, results, options.jobs
+                assignment, sandbox, options.limits, book.results, options.jobs
             )
             with closing(workers):
                 require_full_marks(master, workers)
                 entries, digests = _mark(find_students(matcher), assignment, workers)
-            gradebook = Gradebook(out, assignment)  # with the latest edits
-            update_digests(gradebook.entries, digests)
-            if roster and roster.layout:
-                gradebook.layout = roster.layout
-            origin = Source(source, {str(file.path) for file in files})
-            entries = merge(gradebook.entries, entries, origin, matcher)
-            rows = make_rows(assignment, entries, results)
-            gradebook.save(rows)
-            write_imports(out, assignment.name, rows, gradebook.layout)
-            write_reports(out, assignment, rows, results)
-            return rows
+            with record_lock(out):
+                book = Gradebook(out, scheme)  # with the edits that were made meanwhile
+                update_digests(book.entries, digests)
+                origin = Source(source, {str(file.path) for file in files})
+                book.entries = merge(book.entries, entries, origin, matcher)
+                return _save(book, roster, options)
+
+
+def _scheme(master: Master) -> Scheme:
+    """The questions, with each coded one's solution in its rubric."""
+    items = []
+    for question in master.assignment.questions:
+        solution = [
+            f"````python\n{cell.source}\n````"
+            for cell in master.solved
+            if cell.metadata.get(QUESTION) == question.name
+            and cell.cell_type == "code"
+            and SOLUTION_CELL_TAG in cell.metadata.get("tags", [])
+        ]
+        rubric = "\n\n".join([*solution, question.rubric]).strip()
+        name, points, by_hand = question.name, question.points, question.by_hand
+        items.append(Item(name, points, by_hand, question.prompt, rubric))
+    scheme = Scheme(master.assignment.name, master.assignment.digest, items)
+    scheme.require_distinct_columns()
+    return scheme
+
+
+def _save(book: Gradebook, roster: Roster | None, options: Options) -> list[str]:
+    """Write the folder, which remembers this run's roster and late rule."""
+    book.rule = book.rule.changed(options.late)
+    if roster:
+        book.layout = roster.layout or book.layout
+        book.maxima = roster.maxima
+    withdraw(book.out)
+    is_sheet_written = book.save()
+    lines = publish(book)
+    write_by_hand(book)
+    if not is_sheet_written:
+        raise GradingError(f"Close {book.table}, and run this again.")
+    return lines
 
 
 @contextmanager

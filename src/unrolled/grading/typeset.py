@@ -1,40 +1,65 @@
-"""Text with TeX in it, as HTML that needs no script."""
+"""Text with TeX in it: finding the formulas, and HTML for them that needs no script."""
 
 import re
+from collections.abc import Callable
+from typing import NamedTuple
 
 from markupsafe import Markup, escape
 from math_core import LatexError, LatexToMathML
 
+# As Jupyter finds them. A blank line ends a formula that is not displayed.
 FORMULA = re.compile(
     r"""
-      \\\$ | `[^`\n]{1,200}`                                  # not formulas
-    | \n? \$\$ (?P<display> [^$]{1,2000} ) \$\$ \n?
-    | (?P<environment> \\begin\{ (?P<name> [a-z]+\*? ) \} .{1,2000}? \\end\{ (?P=name) \} )
-    | \$ (?P<inline> [^$]{1,500} ) \$
+      \\\$ | ^\ {0,3}``` .*? (?: ^\ {0,3}``` | \Z ) | `[^`\n]{1,200}`  # not formulas
+    | \$\$ (?P<display> .{1,8000}? ) \$\$
+    | \\\\\[ (?P<bracketed> .{1,2000}? ) \\\\\]
+    | (?P<environment> \\begin\{ (?P<name> [a-z]+\*? ) \} .{1,8000}? \\end\{ (?P=name) \} )
+    | \$ (?P<inline> (?: \\. | [^$\\\n] | \n(?!\s*\n) ){1,1000}+ ) \$
+    | \\\\\( (?P<in_parentheses> [^\n]{1,500}? ) \\\\\)
     """,
-    re.VERBOSE | re.DOTALL,
+    re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
+OWN_LINE = re.compile(r'\n?(<math display="block".*?</math>)\n?')  # needs no breaks
 CONVERTER = LatexToMathML(allow_unreliable_rendering=True, max_expansions=50)
 MAX_CHARACTERS = 100_000  # longer text is no derivation, and would be slow
 
 
-def typeset(text: str) -> Markup:
-    """``text``, escaped, with MathML for each formula that can be read."""
+class Formula(NamedTuple):
+    """A formula, without its delimiters and as it was typed."""
+
+    tex: str
+    is_display: bool
+    typed: str
+
+
+def with_formulas(
+    text: str,
+    formula: Callable[[Formula], Markup],
+    other: Callable[[str], Markup] = escape,
+) -> Markup:
+    """``text``, with one function applied to each formula and the other to the rest."""
     if len(text) > MAX_CHARACTERS:
-        return escape(text)
+        return other(text)
     parts = []
     end = 0
     for match in FORMULA.finditer(text):
-        parts += [escape(text[end : match.start()]), _mathml(match)]
-        end = match.end()
-    return Markup().join([*parts, text[end:]])
+        display = match["display"] or match["bracketed"] or match["environment"]
+        if tex := display or match["inline"] or match["in_parentheses"]:
+            parts.append(other(text[end : match.start()]))
+            parts.append(formula(Formula(tex, bool(display), match[0])))
+            end = match.end()
+    return Markup().join([*parts, other(text[end:])])
 
 
-def _mathml(match: re.Match[str]) -> Markup:
-    if tex := match["display"] or match["environment"] or match["inline"]:
-        try:
-            display = not match["inline"]
-            return Markup(CONVERTER.convert_with_local_state(tex, displaystyle=display))
-        except (LatexError, UnicodeError):
-            pass
-    return escape(match[0])
+def typeset(text: str) -> Markup:
+    """``text``, escaped, with MathML for each formula that can be read."""
+    return Markup(OWN_LINE.sub(r"\1", with_formulas(text, _mathml)))
+
+
+def _mathml(found: Formula) -> Markup:
+    try:
+        return Markup(
+            CONVERTER.convert_with_local_state(found.tex, displaystyle=found.is_display)
+        )
+    except (LatexError, UnicodeError):
+        return escape(found.typed)

@@ -5,7 +5,7 @@ import io
 
 import pytest
 
-from unrolled.grading.submissions.worksheet import says_late
+from unrolled.grading.submissions.worksheet import late_part
 
 # The headings, with the identifier, the grade and its date marked by a star.
 # Then the word for a participant, a late student's status, and the maximum grade.
@@ -183,4 +183,4 @@ def test_moodle_s_numbers_are_exported_only_once_a_worksheet_explains_them(cours
     ],
 )
 def test_no_other_status_is_taken_for_lateness(status):
-    assert not says_late(status)
+    assert not late_part(status)

@@ -4,11 +4,13 @@ from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any, Self
 
+from unrolled.grading.gradebook.scheme import Scheme
 from unrolled.grading.submissions.roster import Person
 from unrolled.grading.submissions.senders import Sender
 
 MISSING = "missing: nothing was handed in"
 REPLACES = "replaces a notebook from an earlier run"
+LATE = "handed in late"
 
 
 @dataclass
@@ -54,12 +56,13 @@ class Entry:
     seen_by_hand: str = ""  # the work that those marks were given for
     based_on: dict[str, dict[str, str]] = field(default_factory=dict)  # for an override
     disputed: dict[str, str] = field(default_factory=dict)  # what another copy says
+    timed: dict[str, str] = field(default_factory=dict)  # each stated time's work
     remarks: list[str] = field(default_factory=list)  # on the edits of the last run
     versions: list[Version] = field(default_factory=list)  # newest last
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:
-        """The reverse of `dataclasses.asdict`."""
+        """The entry that was stored with each dataclass as its fields."""
         entry = cls(**stored)
         entry.sender = stored["sender"] and Sender(**stored["sender"])
         entry.versions = [Version(**version) for version in stored["versions"]]
@@ -74,6 +77,23 @@ class Entry:
     def hand_in(self) -> str:
         """Tells this notebook under this name from another student's ``hw.ipynb``."""
         return f"{self.sender.key}/{self.work}" if self.sender else ""
+
+    def enter(
+        self, column: str, cell: str, scheme: Scheme, tested: dict[str, str]
+    ) -> None:
+        """Keep a cell that was typed beside the ``tested`` marks. An empty one undoes."""
+        marks = {"score", *(question.name for question in scheme.questions)}
+        coded = {question.name for question in scheme.questions if not question.by_hand}
+        for typed in (self.by_hand, self.based_on, self.disputed):
+            typed.pop(column, None)
+        if cell:
+            self.by_hand[column] = cell
+        if cell and column in coded:
+            self.based_on[column] = {column: tested.get(column, "")}
+        if cell and column in marks:
+            self.seen_by_hand = self.work
+        elif not self.by_hand.keys() & marks:
+            self.seen_by_hand = ""
 
     def take_work(self, other: Self) -> None:
         """Count the files of ``other`` in place of this entry's."""
@@ -94,6 +114,7 @@ class Entry:
         self.by_hand |= other.by_hand
         self.based_on |= other.based_on
         self.disputed |= other.disputed
+        self.timed |= other.timed
         self.seen_by_hand = other.seen_by_hand or self.seen_by_hand
 
     def absorb(self, other: Self) -> None:
@@ -123,4 +144,5 @@ class Entry:
         self.by_hand.clear()
         self.based_on.clear()
         self.disputed.clear()
+        self.timed.clear()
         self.seen_by_hand = ""

@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
-from unrolled.grading.assignment.model import Assignment
 from unrolled.grading.gradebook.entries import Entry, Version
+from unrolled.grading.gradebook.scheme import Scheme
 from unrolled.grading.gradebook.spreadsheet import figure
 from unrolled.grading.marking.store import Results
 from unrolled.grading.submissions.matching import NOT_LISTED
@@ -15,7 +15,7 @@ UNSTAMPED = -1  # the generation before any sheet with stamps
 WORKED_OUT = re.compile("from an earlier run|not on the roster|could be .*")
 
 
-def migrate(stored: dict[str, Any], assignment: Assignment, results: Results) -> Entry:
+def migrate(stored: dict[str, Any], scheme: Scheme, results: Results) -> Entry:
     """One entry of format 1 as an entry of today's."""
     kept = ("student", "details", "files", "problem", "key", "work", "sources")
     entry = Entry(**{name: stored[name] for name in (*kept, "by_hand", "seen_by_hand")})
@@ -35,7 +35,7 @@ def migrate(stored: dict[str, Any], assignment: Assignment, results: Results) ->
         Version(f"{entry.student}/{index}", UNSTAMPED, cells, tested)
         for index, cells in enumerate(stored["written"])
     ]
-    for question in assignment.questions:
+    for question in scheme.questions:
         if question.name in entry.by_hand and not question.by_hand:
             entry.based_on[question.name] = {
                 question.name: tested.get(question.name, "")

@@ -3,19 +3,22 @@
 from pathlib import Path
 
 from unrolled.grading import GradingError
-from unrolled.grading.assignment.model import Assignment
+from unrolled.grading.gradebook.columns import COMPUTED, PENALTY
 from unrolled.grading.gradebook.entries import Entry
-from unrolled.grading.gradebook.sheet import COMPUTED, SheetRow, read_sheet
+from unrolled.grading.gradebook.late_rule import LateRule
+from unrolled.grading.gradebook.lateness import judge
+from unrolled.grading.gradebook.scheme import Scheme
+from unrolled.grading.gradebook.sheet import SheetRow, read_sheet
 from unrolled.grading.gradebook.spreadsheet import figure, number, same
 from unrolled.grading.submissions.names import Names, joined
 
 
 def take_edits(
-    table: Path, entries: list[Entry], assignment: Assignment
+    table: Path, entries: list[Entry], scheme: Scheme, rule: LateRule
 ) -> tuple[list[Entry], list[str]]:
     """Note the edits in ``entries``. Returns them in the table's order, and its columns."""
-    rows, columns = read_sheet(table, entries, assignment)
-    editor = _Editor(table, assignment)
+    rows, columns = read_sheet(table, entries, scheme)
+    editor = _Editor(table, scheme, rule)
     for row in rows:
         editor.take(row)
     kept = dict.fromkeys(row.entry for row in rows)
@@ -35,10 +38,12 @@ def take_edits(
 class _Editor:
     """Compares each cell with what its own version of the row held."""
 
-    def __init__(self, table: Path, assignment: Assignment) -> None:
+    def __init__(self, table: Path, scheme: Scheme, rule: LateRule) -> None:
         self.table = table
-        self.questions = {q.name: q.points for q in assignment.questions}
-        self.coded = [q.name for q in assignment.questions if not q.by_hand]
+        self.scheme = scheme
+        self.rule = rule
+        self.questions = {q.name: q.points for q in scheme.questions}
+        self.coded = [q.name for q in scheme.questions if not q.by_hand]
         self.most = self.questions | {"score": sum(self.questions.values())}
 
     def take(self, row: SheetRow) -> None:
@@ -46,6 +51,11 @@ class _Editor:
         base = row.base
         if row.cells.get("status") == "" and base is entry.versions[-1]:
             self._confirm(row)
+        penalty = row.cells.get(PENALTY)
+        if penalty and not same(penalty, base.cells.get(PENALTY, "")):
+            entry.remarks.append(
+                f"{PENALTY} is worked out: type an extension or a score"
+            )
         # The score goes last, since it is based on the others.
         for column in sorted(row.cells, key=lambda column: column == "score"):
             if column in COMPUTED:
@@ -63,6 +73,7 @@ class _Editor:
         """An emptied status says that the row's marks are right as they stand."""
         entry = row.entry
         entry.disputed.clear()
+        entry.timed.clear()
         entry.seen_by_hand = entry.seen_by_hand and entry.work
         for column in entry.based_on.keys() - {"score"}:
             entry.based_on[column] = {column: row.base.tested.get(column, "")}
@@ -84,9 +95,8 @@ class _Editor:
         base = row.base
         if cell and column in self.most:
             cell = self._mark(entry, column, cell)
-        standing = entry.by_hand.pop(column, cell)
-        entry.based_on.pop(column, None)
-        entry.disputed.pop(column, None)
+        standing = entry.by_hand.get(column, cell)
+        entry.enter(column, "" if column == "score" else cell, self.scheme, base.tested)
         if standing != cell and base is not entry.versions[-1]:
             if standing == base.taken.get(column):  # typed over, in a sheet left open
                 entry.remarks.append(
@@ -95,26 +105,21 @@ class _Editor:
             elif standing != base.cells.get(column):
                 entry.disputed[column] = standing
         base.taken[column] = cell
-        if cell and column in self.most:
-            self._set_mark(row, column, cell)
-        elif cell:
-            entry.by_hand[column] = cell
-        if not entry.by_hand.keys() & self.most.keys():
-            entry.seen_by_hand = ""
+        if cell and column == "score":
+            self._override(row, cell)
 
-    def _set_mark(self, row: SheetRow, column: str, cell: str) -> None:
+    def _override(self, row: SheetRow, score: str) -> None:
+        """The score that the marks and any late penalty give overrides nothing."""
         entry = row.entry
-        base = row.base
-        if column == "score":
-            marks = self._marks_shown(row)
-            total = sum(float(mark or 0) for mark in marks.values())
-            if all(marks[name] for name in self.coded) and same(cell, figure(total)):
-                return  # the sum itself overrides nothing
-            entry.based_on[column] = marks | {"max_score": base.cells["max_score"]}
-        elif column in self.coded:
-            entry.based_on[column] = {column: base.tested.get(column, "")}
-        entry.by_hand[column] = cell
-        entry.seen_by_hand = entry.work
+        marks = self._marks_shown(row)
+        total = sum(float(mark or 0) for mark in marks.values())
+        most = sum(self.questions[name] for name, mark in marks.items() if mark)
+        late = judge(entry, self.rule, most)
+        is_worked_out = all(marks[name] for name in self.coded) and not late.query
+        if is_worked_out and same(score, figure(max(total - late.points, 0))):
+            return
+        entry.enter("score", score, self.scheme, {})
+        entry.based_on["score"] = marks | {"max_score": row.base.cells["max_score"]}
 
     def _marks_shown(self, row: SheetRow) -> dict[str, str]:
         """Each question's mark in the row as it was typed. An emptied one is the tests'."""

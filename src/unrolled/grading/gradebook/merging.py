@@ -9,7 +9,8 @@ from unrolled.grading.gradebook.pairing import pair, plain_name
 from unrolled.grading.submissions.matching import NOT_LISTED, Claim, Matcher, in_doubt
 from unrolled.grading.submissions.roster import IDENTIFIERS, identifier
 
-LASTING = (*IDENTIFIERS, "section", "modified")  # kept when a later roster lacks them
+# Kept when a later roster lacks them.
+LASTING = (*IDENTIFIERS, "section", "modified", "status", "submitted")
 
 
 def merge(

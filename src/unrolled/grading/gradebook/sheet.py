@@ -5,12 +5,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from unrolled.grading import GradingError
-from unrolled.grading.assignment.model import Assignment
+from unrolled.grading.gradebook.columns import COMPUTED, STAMP
 from unrolled.grading.gradebook.entries import Entry, Version
+from unrolled.grading.gradebook.scheme import Scheme
 from unrolled.grading.gradebook.spreadsheet import plain_heading, read_table, same
-
-STAMP = "row_stamp"
-COMPUTED = ("student", "file", "status", "max_score", STAMP)  # afresh on every run
 
 
 class SheetRow(NamedTuple):
@@ -23,11 +21,11 @@ class SheetRow(NamedTuple):
 
 
 def read_sheet(
-    table: Path, entries: list[Entry], assignment: Assignment
+    table: Path, entries: list[Entry], scheme: Scheme
 ) -> tuple[list[SheetRow], list[str]]:
     """The rows and the columns. A row that a group shared is given for each member."""
     header, lines = read_table(table, None, {"student", "max score"})
-    header = _as_written(header, entries, assignment)
+    header = _as_written(header, entries, scheme)
     columns = [column for column in header if column]
     if len(set(columns)) < len(columns) or "student" not in columns:
         raise GradingError(f"{table} needs `student`, and no heading twice.")
@@ -52,16 +50,14 @@ def read_sheet(
                 f"In {table}, {entry.student}'s {STAMP} is not from this folder's record. "
                 "Nothing was changed: if the row's marks are right, empty that cell."
             )
-        rows.append(SheetRow(cells, entry, _likeliest(cells, entry, assignment), False))
+        rows.append(SheetRow(cells, entry, _likeliest(cells, entry, scheme), False))
     _require_one_each(table, rows, entries)
     return rows, columns
 
 
-def _as_written(
-    header: list[str], entries: list[Entry], assignment: Assignment
-) -> list[str]:
+def _as_written(header: list[str], entries: list[Entry], scheme: Scheme) -> list[str]:
     """The headings, with our own spelling of any whose case or width was changed."""
-    ours = {*COMPUTED, "score", *(question.name for question in assignment.questions)}
+    ours = scheme.own_columns() | {question.name for question in scheme.questions}
     ours.update(column for entry in entries for column in entry.by_hand)
     absent = {plain_heading(column): column for column in ours - set(header)}
     return [h if h in ours else absent.get(plain_heading(h), h) for h in header]
@@ -94,9 +90,9 @@ def _owner(table: Path, cells: dict[str, str], entries: list[Entry]) -> Entry:
     )
 
 
-def _likeliest(cells: dict[str, str], entry: Entry, assignment: Assignment) -> Version:
+def _likeliest(cells: dict[str, str], entry: Entry, scheme: Scheme) -> Version:
     """The newest version, unless the cells that a run works out fit an older one better."""
-    coded = {question.name for question in assignment.questions if not question.by_hand}
+    coded = {question.name for question in scheme.questions if not question.by_hand}
     figures = (coded - entry.by_hand.keys()) | {"score"}
 
     def differences(version: Version) -> tuple[int, int]:

@@ -1,19 +1,19 @@
 """The wording of the `status` column."""
 
-from unrolled.grading.assignment.model import Assignment
-from unrolled.grading.gradebook.entries import Entry
+from unrolled.grading.gradebook.entries import LATE, Entry
+from unrolled.grading.gradebook.scheme import Scheme
 from unrolled.grading.gradebook.scores import Tally
 from unrolled.grading.gradebook.spreadsheet import figure
 from unrolled.grading.marking.runner import Result
 
-LATE = "handed in late"
 
-
-def notes(entry: Entry, result: Result) -> list[str]:
+def notes(entry: Entry, result: Result, figures: Tally) -> list[str]:
     """What is worth knowing, but does not hold a mark back."""
-    found = [result.problem or "graded", *entry.notes, *result.stops, *result.notes]
-    if entry.files and "late" in entry.details:
-        found.append(LATE)
+    found = [result.problem or "graded"]
+    if figures.late.note:
+        found.append(figures.late.note)
+    found += [note for note in entry.notes if note != LATE]
+    found += [*result.stops, *result.notes]
     if result.packages:
         found.append(f"imports {', '.join(result.packages)}, not installed here")
     if overridden := [n for n in entry.by_hand if n in result.marks or n == "score"]:
@@ -23,12 +23,12 @@ def notes(entry: Entry, result: Result) -> list[str]:
     return list(dict.fromkeys(found))
 
 
-def unfinished(assignment: Assignment, result: Result, figures: Tally) -> list[str]:
+def unfinished(scheme: Scheme, result: Result, figures: Tally) -> list[str]:
     """Why the marking is not done."""
     found = []
     if figures.unmarked:
         found.append(f"{', '.join(figures.unmarked)} still to mark")
-    if result.master not in ("", assignment.digest):
+    if result.master not in ("", scheme.digest):
         found.append("marked against an earlier master")
     if figures.too_high:
         found.append(f"{', '.join(figures.too_high)} is above its maximum")
@@ -41,11 +41,16 @@ def queries(
     """What only the lecturer can decide. The ``unsure`` entries may be this student's."""
     found = [entry.doubt] if entry.doubt else []
     found += [f"the row {other.student} may be theirs: settle it" for other in unsure]
+    if figures.late.query:
+        found.append(figures.late.query)
     for column in figures.outdated:
         if column == "score":
+            less = (
+                f", less {figure(figures.late.points)}" if figures.late.points else ""
+            )
             found.append(
                 f"the score of {entry.by_hand['score']} was typed for other marks, which now "
-                f"add up to {figure(figures.total)} of {figure(figures.max_score)}: "
+                f"add up to {figure(figures.total)} of {figure(figures.max_score)}{less}: "
                 "type the score again"
             )
         else:

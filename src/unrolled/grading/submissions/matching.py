@@ -13,6 +13,10 @@ from unrolled.grading.submissions.senders import Sender, sort_by_sender
 NOT_LISTED = "not on the roster"
 SETTLE = "type its owner, or `nobody`, over its `student` in grades.csv"
 GROUP_ADVICE = "if it is a group's work, give a roster with a `group` column"
+ANONYMOUS = (
+    "anonymous: enter the mark in Canvas yourself, or download the submissions again "
+    "once it shows their names"
+)
 NAMES_SHOWN = 5
 
 
@@ -57,10 +61,7 @@ class Matcher:
     def claim(self, sender: Sender) -> Claim:
         """All the evidence must agree, including the names of the notebooks themselves."""
         if "anonymous" in sender.numbers:
-            return Claim(
-                doubt="anonymous: enter the mark in Canvas yourself, or download the "
-                "submissions again once it shows their names"
-            )
+            return Claim(doubt=ANONYMOUS)
         if not self.roster:
             if "participant" not in sender.numbers:
                 return Claim()

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from unrolled.grading import GradingError
-from unrolled.grading.gradebook.spreadsheet import plain_heading, read_table
+from unrolled.grading.gradebook.spreadsheet import number, plain_heading, read_table
 from unrolled.grading.submissions import worksheet
 from unrolled.grading.submissions.worksheet import Layout
 
@@ -59,6 +59,9 @@ class Roster(NamedTuple):
 
     people: list[Person]
     layout: Layout | None
+    maxima: dict[
+        str, float
+    ]  # by the title of each of Canvas's assignments; Moodle's has ""
 
 
 def identifier(details: dict[str, str]) -> str:
@@ -86,7 +89,19 @@ def read_roster(path: Path, encoding: str) -> Roster:
         name = details["name"]
         unique = name if count[name] == 1 else f"{name} ({identifier(details)})"
         people.append(Person(unique, details))
-    return Roster(people, layout)
+    return Roster(people, layout, _maxima(header, fields, rows))
+
+
+def _maxima(
+    header: list[str], fields: list[str | None], rows: list[list[str]]
+) -> dict[str, float]:
+    cells = {"": rows[0][fields.index("maximum")]} if "maximum" in fields else {}
+    for row in rows:
+        if row[0].lower() == "points possible":
+            titles = (re.fullmatch(r"(.+) \(\d+\)", heading) for heading in header)
+            cells |= {t[1]: cell for t, cell in zip(titles, row, strict=True) if t}
+    numbers = {title: number(cell) for title, cell in cells.items()}
+    return {title: most for title, most in numbers.items() if most is not None}
 
 
 def _fields(header: list[str]) -> list[str | None]:
@@ -109,7 +124,9 @@ def _details(
     }
     for field in details.keys() & set(IDENTIFIERS):  # saved as a decimal number
         details[field] = re.sub(r"^(\d+)[.,]00?$", r"\1", details[field])
-    if worksheet.says_late(details.pop("status", "")):
+    if "comment" in details:  # it may be written back, so it stays as it was
+        details["comment"] = row[fields.index("comment")]
+    if worksheet.late_part(details.get("status", "")):
         details["late"] = "yes"
     first = details.pop("first", "")
     last = details.pop("last", "")

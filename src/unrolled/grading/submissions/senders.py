@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
 from unrolled.grading.submissions.archive import File
 from unrolled.grading.submissions.worksheet import PARTICIPANT
@@ -39,6 +40,31 @@ class Sender:
         return "/".join([self.label.casefold(), *self.numbers.values()])
 
 
+class Upload(NamedTuple):
+    """What a platform's name for a file says of it."""
+
+    label: str  # the name of a student or a group
+    owner: str  # their number, or Canvas's anonymous one
+    number: str = ""  # Canvas's, of the file
+    name: str = ""  # the student's own, for the file
+
+
+def canvas_upload(path: str) -> Upload | None:
+    """The parts of the name, if it is one that Canvas gives to an uploaded file."""
+    name = PurePosixPath(path).name
+    match = ANONYMOUS.fullmatch(name) or CANVAS.fullmatch(name)
+    if not match or not match["upload"]:
+        return None
+    owner = match.groupdict().get("id", match["label"])
+    return Upload(match["label"], owner, match["upload"], match["own"])
+
+
+def moodle_upload(path: str) -> Upload | None:
+    """The label and the number, if the file or a folder above it is named by Moodle."""
+    matches = filter(None, map(MOODLE.fullmatch, PurePosixPath(path).parts))
+    return next((Upload(match[1], match[2] or "") for match in matches), None)
+
+
 def sort_by_sender(
     files: list[File], assignment: str, is_student: Callable[[str], bool]
 ) -> list[tuple[Sender, list[File]]]:
@@ -60,9 +86,8 @@ def sort_by_sender(
 
 def lasting_name(path: str) -> str:
     """A file's name, less what changes when Canvas reveals who uploaded it."""
-    name = PurePosixPath(path).name
-    match = ANONYMOUS.fullmatch(name) or CANVAS.fullmatch(name)
-    return f"{match['upload']}_{match['own']}" if match and match["upload"] else path
+    upload = canvas_upload(path)
+    return f"{upload.number}_{upload.name}" if upload else path
 
 
 def _wrapping(

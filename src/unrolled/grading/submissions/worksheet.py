@@ -39,7 +39,13 @@ FIELD_OF = {
     plain_heading(heading): field
     for headings in HEADINGS.values()
     for field, heading in headings.items()
-} | {"estatus": "status"}
+}
+FIELD_OF |= {"estatus": "status", "last modified (submission)": "submitted"}
+COMMENTS = (
+    "Feedback comments|Feedback als Kommentar|Feedback par commentaires|"
+    "Comentarios de retroalimentación|评语反馈"
+)
+FIELD_OF |= dict.fromkeys(map(plain_heading, COMMENTS.split("|")), "comment")
 PARTICIPANT = re.compile(r"(Participante?|Teilnehmer\D*?|参与[者人]|參與者) ?(\d*)")
 
 
@@ -60,6 +66,7 @@ ENGLISH = Layout(
         "grade": "Grade",
         "maximum": "Maximum Grade",
         "modified": "Last modified (grade)",
+        "comment": "Feedback comments",
     },
     ".",
 )
@@ -100,7 +107,8 @@ def read_layout(
     }
     language = _language(path, found)
     usual = ENGLISH.headings if language == "en" else HEADINGS[language]
-    headings = usual | found
+    # Without a column for comments, the assignment has them turned off.
+    headings = {field: usual[field] for field in usual.keys() - {"comment"}} | found
     written = {
         field: headings[field] for field in ENGLISH.headings if field in headings
     }
@@ -114,13 +122,19 @@ def read_layout(
     return fields, Layout(written, signs[0] if signs else LANGUAGES[language][1])
 
 
-def says_late(status: str) -> bool:
-    """Whether a status has a span of time as its second part, where Moodle puts lateness.
+def late_part(status: str) -> str:
+    """A status's second part if that is a span of time, which is how Moodle says late.
 
     The other parts with a figure, an extension and being overdue, also have a colon.
     """
     parts = re.split(" [-–] ", status)
-    return len(parts) > 1 and bool(re.fullmatch(r"[^:：]*\d[^:：]*", parts[1]))
+    is_late = len(parts) > 1 and re.fullmatch(r"[^:：]*\d[^:：]*", parts[1])
+    return parts[1] if is_late else ""
+
+
+def has_extension(status: str) -> bool:
+    """Whether a status has a year, as only the date of an extension does."""
+    return bool(re.search(r"\d{4}", status))
 
 
 def _is_participant(cell: str) -> bool:
@@ -162,7 +176,10 @@ def _add_by_position(
         add("grade", fields.index("maximum") - 1)
     dates = [k for k, heading in enumerate(header) if heading.endswith((")", "）"))]
     if len(dates) == 2:  # the submission's, then the grade's
+        add("submitted", dates[0])
         add("modified", dates[1])
+    if "modified" in fields:
+        add("comment", fields.index("modified") + 1)
     for index, cells in enumerate(columns):
         if all(re.fullmatch(r"\S+@\S+", cell) for cell in cells):
             add("email", index)
