@@ -1,7 +1,7 @@
 title: Unrolled
 author: the authors of Unrolled
 copyright: "2026"
-exclude_patterns: [_build, ".*", src, tests, benchmarks, docs, my_course, my_answers, "**.ipynb_checkpoints"]
+exclude_patterns: [_build, ".*", src, tests, benchmarks, docs, slides, my_course, my_answers, "**.ipynb_checkpoints"]
 
 # The course's GitHub address, such as https://github.com/OWNER/NAME, which the Colab
 # buttons open. `unrolled build --repo-url` overrides it. See docs/publishing.md.
@@ -27,6 +27,7 @@ sphinx:
     unrolled_launch: book/extensions
     unrolled_runtime: book/extensions
     unrolled_lite: book/extensions
+    unrolled_slides: book/extensions
     unrolled_glossary: book/extensions
     unrolled_frames: book/extensions
     unrolled_weight: book/extensions

@@ -14,6 +14,7 @@ from unrolled.authoring.stored_models import WEIGHTS, hashes, weights_files
 LEFT_OUT = [
     "*.safetensors",
     "**/authoring/**/*.py",
+    "**/authoring/slides/page/*",
     *(f"**/grading/{stage}/*" for stage in ("submissions", "sandbox", "marking")),
     "**/grading/gradebook/*",
     "**/grading/run.py",

@@ -13,6 +13,7 @@ GRADING_TOOLS = ("otter", "hatchling", "math_core", "psutil")
 SITE_TOOLS = (
     *GRADING_TOOLS,
     *("jupyter_book", "jupyterlite_pyodide_kernel", "pybtex", "sphinx-mathjax-offline"),
+    "sphinx_revealjs",
 )
 EXTRAS = {
     "grading": GRADING_TOOLS,
