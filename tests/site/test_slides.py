@@ -116,7 +116,7 @@ def present(tab, page, slide):
 
 
 def test_the_keyboard_takes_one_step_at_a_time(tab, carry):
-    slide = present(tab, carry("06_lstm", SAMPLE), 2)
+    slide = present(tab, carry("06_lstm", SAMPLE), 1)
     rows = slide.locator("[data-mml-node=mtr]:visible")
     for count in (1, 2, 3, 4):
         expect(rows).to_have_count(count)
@@ -136,9 +136,11 @@ def test_the_keyboard_takes_one_step_at_a_time(tab, carry):
 
 
 def test_the_speaker_view_has_the_notes_and_the_pace(tab, carry):
-    present(tab, carry("06_lstm", SAMPLE), 2)
+    present(tab, carry("06_lstm", SAMPLE), 1)
     with tab.expect_popup() as opened:
         tab.keyboard.press("s")
+    current = opened.value.frame_locator("#current-slide iframe")
+    expect(current.locator("section.present h2")).to_have_text("Steps")
     notes = opened.value.locator(".speaker-controls-notes")
     expect(notes).to_contain_text("Ask about")
     expect(notes.locator("svg")).to_be_visible()
@@ -151,7 +153,7 @@ def test_a_deck_and_the_index_are_accessible(tab, carry):
         return [rule for rule in rules if rule["impact"] in ("serious", "critical")]
 
     page = carry("06_lstm", SAMPLE)
-    for place in ("1", "2/0/4", "3", "4/0/0"):
+    for place in ("0", "1/0/4", "2", "3/0/0"):
         present(tab, page, place)
         assert barriers() == []
     tab.goto(page.with_name("index.html").as_uri())

@@ -23,8 +23,7 @@ function present() {
     margin: 0,
     maxScale: 10,
     center: false,
-    hash: true,
-    hashOneBasedIndex: true,
+    hash: true, // counted from 0, as the speaker view expects
     slideNumber: "c",
     transition: "none",
     controlsTutorial: false,
