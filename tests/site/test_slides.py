@@ -9,6 +9,8 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
+from unrolled.authoring import AuthoringError
+from unrolled.authoring.site import build_site
 from unrolled.authoring.slides.outline import read_outline, total_minutes
 from unrolled.authoring.slides.paper import Paper, untimed
 from unrolled.cli import main
@@ -185,3 +187,19 @@ def test_the_site_has_each_deck_and_a_button_on_its_chapter(site, soup):
     assert {link["href"].partition(".")[0] for link in listed} == {
         source.stem for source in SOURCES
     }
+
+
+@pytest.mark.slow
+def test_a_broken_reference_fails_the_site_and_a_deck_can_be_deleted(
+    tmp_path, whole_course, broken_links
+):
+    whole_course(tmp_path)
+    (tmp_path / "_toc.yml").write_text("format: jb-book\nroot: chapters/06_lstm\n")
+    deck = tmp_path / "slides/06_lstm.md"
+    deck.write_text("# Title\n\n@equation 6.99\n")
+    with pytest.raises(AuthoringError, match=r"slides/06_lstm\.md:3: @equation 6\.99"):
+        build_site(tmp_path)
+    deck.unlink()
+    site = build_site(tmp_path)
+    assert not (site / "slides").exists()
+    assert broken_links(site) == []
