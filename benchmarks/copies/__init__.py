@@ -1,0 +1,1 @@
+"""How well and how fast work that is alike is found."""

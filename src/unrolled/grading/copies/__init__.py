@@ -1,0 +1,1 @@
+"""Finding work that is unusually alike, for a person to judge. Start at `report`."""
