@@ -36,6 +36,7 @@ class Exercise:
         questions = {each.name: each for each in self.master.assignment.questions}
         self.prompt = questions[name].prompt
         self.cases = questions[name].cases
+        self.rule = questions[name].rule
         self.wrong = ANSWERS[set_name][name]["wrong"]
         self.right = ANSWERS[set_name][name]["right"]
         self.solution = _code(self.master.solved, name, SOLUTION_CELL_TAG)[0]
@@ -98,6 +99,11 @@ def name(request):
 @pytest.fixture
 def master(name):
     return _master(name)
+
+
+@pytest.fixture
+def exercise_called():
+    return Exercise
 
 
 @pytest.fixture
