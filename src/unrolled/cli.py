@@ -7,7 +7,16 @@ from importlib.metadata import version
 
 from unrolled.authoring import AuthoringError
 from unrolled.authoring.course import SMALL_WHEEL
-from unrolled.commands import assign, course, data, grade, publishing, slides, train
+from unrolled.commands import (
+    assign,
+    course,
+    data,
+    grade,
+    publishing,
+    slides,
+    template,
+    train,
+)
 from unrolled.data.sources import DataError
 from unrolled.grading import GradingError
 
@@ -25,7 +34,7 @@ def make_parser() -> ArgumentParser:
         subparser.set_defaults(run=run)
         return subparser
 
-    for module in (course, publishing, slides, data, train, assign, grade):
+    for module in (course, publishing, slides, data, train, template, assign, grade):
         module.add_commands(add)
     return parser
 

@@ -193,6 +193,17 @@ def test_every_set_says_what_it_says_locally(student, root):
         assert in_browser[name].replace("-", "") == text.replace("-", ""), name
 
 
+def test_a_shortcut_is_refused(student):
+    cell = student.cell("def coupled_step_backward(")
+    line = "return Trial(0).slope(lambda c: coupled_step(a, c)[0] * dh, c_prev)"
+    imports = "from unrolled.checks.answers import Trial"
+    heading = "def coupled_step_backward(a, c_prev, dh, dc_later):"
+    student.run(cell, f"{imports}\n{heading} {line}")
+    output = student.run(student.cell('grader.check("q5")'))
+    expect(output).to_contain_text("Refused: this question may not use finite diff")
+    expect(output).to_contain_text(f"at: {heading} {line}")
+
+
 def test_a_check_follows_the_cell_as_it_is_edited(student):
     student.run(student.answer, ANSWER)
     expect(student.run(student.check)).to_contain_text("✓ q1: 1 of 1 points")

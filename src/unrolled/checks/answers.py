@@ -19,7 +19,10 @@ ROUNDING = 1e-3  # the share of a value that float32's errors can add up to
 
 
 class Trial:
-    """Seeded inputs for an answer, and the judging of what it returns."""
+    """Seeded inputs for an answer, and the judging of what it returns.
+
+    Make one in each test. ``rng`` is its NumPy generator, for inputs of other kinds.
+    """
 
     def __init__(self, seed: int) -> None:
         self.rng = np.random.default_rng(seed)
@@ -31,7 +34,10 @@ class Trial:
         return self.rng.normal(size=shape)
 
     def call(self, answer: Callable[..., Any], *args: Any, gives: str = "") -> Any:
-        """Run ``answer`` on copies. ``gives`` names a tuple's parts, as in "y, cache"."""
+        """Run ``answer`` on copies. ``gives`` names a tuple's parts, as in "y, cache".
+
+        It fails an answer that returns nothing, or that changes an array it was given.
+        """
         name = _name_of(answer, sys._getframe(1).f_locals)
         if not callable(answer):
             _fail(f"{name} should be a function, but is {in_words(answer)}.")
@@ -61,7 +67,11 @@ class Trial:
             _fail(message, *(self._returns.sentences() if finished else []))
 
     def slope(self, loss: Callable[[Any], Any], point: Any) -> Any:
-        """The gradient of ``loss`` at an array, or a dict of them, by finite differences."""
+        """The gradient of ``loss`` at an array, or a dict of them, by finite differences.
+
+        The arrays must be float64. What ``loss`` returns is summed, so ``f(x) * dy``
+        gives the result of the backward pass of ``f``.
+        """
         point = deepcopy(point)
         returns = self._returns
 
@@ -87,7 +97,12 @@ class Trial:
         slips: Mapping[str, Any] | None = None,
         tolerance: float = 1e-6,
     ) -> None:
-        """Require ``got`` to be ``want``. ``slips`` maps a message to a wrong value."""
+        """Require ``got`` to be ``want``: a number, an array or a dict of them.
+
+        A failure calls it ``name`` and ends in ``hint``, unless ``got`` is one of the
+        wrong values in ``slips``, whose key is then the message. ``tolerance`` is
+        relative for values above 1 in size, and absolute for the rest.
+        """
         if isinstance(want, dict):
             self.require(
                 isinstance(got, dict) and got.keys() == want.keys(),

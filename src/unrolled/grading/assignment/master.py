@@ -24,6 +24,7 @@ from otter.assign.utils import has_tag
 from otter.test_files import TestFile
 
 from unrolled.grading import GradingError
+from unrolled.grading.assignment import short_form
 from unrolled.grading.assignment.checks_cell import checks_source
 from unrolled.grading.assignment.model import Assignment, Case, Question
 from unrolled.grading.assignment.rules import read_rules, state_rules
@@ -88,6 +89,9 @@ def _parse(written: NotebookNode, path: Path, ids: Collection[str]) -> Master:
     config = OtterConfig()
     config.lang = "python"
     config.master = path
+    is_short = any(map(short_form.is_short, written.cells))
+    if is_short:
+        config.update({"tests": {"ok_format": False}})
     tests = AssignmentTestsManager(config)
     transformer = NotebookTransformer(config, tests)
     solved = transformer.transform_notebook(notebook).transformed_nb
@@ -97,13 +101,15 @@ def _parse(written: NotebookNode, path: Path, ids: Collection[str]) -> Master:
     blank = strip_solutions_and_output(config, solved)
     _require_no_stray_solution(path, blank.cells)
     _require_something_removed(solved.cells, blank.cells)
+    if is_short:
+        short_form.require_no_stray_rubric(blank.cells)
     questions = [
         _question(tests, question, solved.cells, rules.get(question.name, []))
         for question in tests._questions.values()
     ]
     if not questions:
         raise GradingError(
-            f"{path} has no `# BEGIN QUESTION` cell, so it is no master."
+            f"{path} has no `# QUESTION` or `# BEGIN QUESTION` cell, so it is no master."
         )
     files = _support_files(path, config.files)
     answers = _statements(solved.cells, SOLUTION_CELL_TAG)
@@ -136,7 +142,7 @@ def _parse(written: NotebookNode, path: Path, ids: Collection[str]) -> Master:
 def _labelled(cells: list[NotebookNode]) -> list[NotebookNode]:
     """Each cell with the name of its question, which Otter's output does not keep."""
     cells = [cell for cell in cells if cell.source.strip()]
-    cells = blocks.extract_all_fenced_otter_cells(cells)
+    cells = blocks.extract_all_fenced_otter_cells(short_form.spelt_out(cells))
     current = ""
     seen = set()
     for cell in cells:
