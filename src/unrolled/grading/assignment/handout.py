@@ -10,8 +10,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from unrolled.grading.assignment.checks_cell import checks_source, guarded
 from unrolled.grading.assignment.folding import fold, is_folded, is_hidden_on_site
-from unrolled.grading.assignment.landmarks import CHECKS_ID, PLACEHOLDER
-from unrolled.grading.assignment.master import QUESTION, Master
+from unrolled.grading.assignment.landmarks import CHECKS_ID, PLACEHOLDER, QUESTION
+from unrolled.grading.assignment.master import Master
 from unrolled.grading.assignment.stamps import digest, stamp_cells, store_stamps
 
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}

@@ -2,3 +2,4 @@
 
 CHECKS_ID = "checks"
 PLACEHOLDER = "_Type your answer"  # how Otter starts the cell for a derivation
+QUESTION = "unrolled_question"  # a cell's metadata, only while the master is in memory

@@ -24,14 +24,14 @@ from otter.assign.utils import has_tag
 from otter.test_files import TestFile
 
 from unrolled.grading import GradingError
-from unrolled.grading.assignment import short_form
+from unrolled.grading.assignment import leaks, short_form
 from unrolled.grading.assignment.checks_cell import checks_source
+from unrolled.grading.assignment.landmarks import QUESTION
 from unrolled.grading.assignment.model import Assignment, Case, Question
 from unrolled.grading.assignment.rules import read_rules, state_rules
 from unrolled.grading.assignment.statements import Statement, split
 from unrolled.grading.kernel.watch import Rule
 
-QUESTION = "unrolled_question"  # a cell's metadata, only while the master is in memory
 RESERVED = {"student", "file", "status", "score", "max_score"}
 DOCTEST = """def test(env):
     from unrolled.grading.learner import require_doctest
@@ -99,10 +99,10 @@ def _parse(written: NotebookNode, path: Path, ids: Collection[str]) -> Master:
     if config.seed.variable or config.plugins:
         raise GradingError(f"{path.name}: Otter's seed and plugins are not supported.")
     blank = strip_solutions_and_output(config, solved)
-    _require_no_stray_solution(path, blank.cells)
-    _require_something_removed(solved.cells, blank.cells)
+    leaks.require_no_stray_solution(path, blank.cells)
+    leaks.require_something_removed(solved.cells, blank.cells)
     if is_short:
-        short_form.require_no_stray_rubric(blank.cells)
+        leaks.require_no_stray_rubric(blank.cells)
     questions = [
         _question(tests, question, solved.cells, rules.get(question.name, []))
         for question in tests._questions.values()
@@ -176,34 +176,6 @@ def _is_wanted(cell: NotebookNode) -> bool:
         or has_tag(cell, ANSWER_CELL_TAG)
         or cell.source.startswith("grader.check(")
     )
-
-
-def _require_no_stray_solution(path: Path, cells: list[NotebookNode]) -> None:
-    for cell in cells:
-        if line := re.search(
-            r".*#\s*(BEGIN\s+SOLUTION|SOLUTION\s*$)", cell.source, re.M
-        ):
-            raise GradingError(
-                f"{path.name}: `{line[0].strip()}` is misspelt or lies outside a "
-                "solution block, so students would see that solution."
-            )
-
-
-def _require_something_removed(
-    solved: list[NotebookNode], blank: list[NotebookNode]
-) -> None:
-    def code(cells: list[NotebookNode], name: str) -> list[str]:
-        own = (cell for cell in cells if cell.metadata.get(QUESTION) == name)
-        return [cell.source for cell in own if cell.cell_type == "code"]
-
-    for cell in solved:
-        if cell.cell_type == "code" and has_tag(cell, SOLUTION_CELL_TAG):
-            name = cell.metadata[QUESTION]
-            if code(solved, name) == code(blank, name):
-                raise ValueError(
-                    f"no line of {name}'s answer is marked with `# BEGIN SOLUTION` or "
-                    "`# SOLUTION`, so students would see all of it"
-                )
 
 
 def _question(

@@ -39,16 +39,6 @@ def spelt_out(cells: list[NotebookNode]) -> list[NotebookNode]:
     return done + (_blocks(question) if question else [])
 
 
-def require_no_stray_rubric(handout: list[NotebookNode]) -> None:
-    """A mistyped ``# QUESTION`` leaves its solution outside any question."""
-    for cell in handout:
-        if cell.cell_type == "markdown" and (start := RUBRIC.match(cell.source)):
-            raise ValueError(
-                f"a cell that starts `{start[0].strip()}` is under no question, so "
-                "students would see it. Does its question's cell start with the settings?"
-            )
-
-
 def _blocks(question: list[NotebookNode]) -> list[NotebookNode]:
     first, *cells = question
     settings = first.source
