@@ -32,6 +32,8 @@ from unrolled.grading.assignment.rules import read_rules, state_rules
 from unrolled.grading.assignment.statements import Statement, split
 from unrolled.grading.kernel.watch import Rule
 
+__all__ = ["QUESTION", "Master", "parse_master", "read_master"]
+
 RESERVED = {"student", "file", "status", "score", "max_score"}
 DOCTEST = """def test(env):
     from unrolled.grading.learner import require_doctest
