@@ -12,6 +12,7 @@ from unrolled.commands import (
     course,
     data,
     grade,
+    mark,
     publishing,
     slides,
     template,
@@ -34,7 +35,17 @@ def make_parser() -> ArgumentParser:
         subparser.set_defaults(run=run)
         return subparser
 
-    for module in (course, publishing, slides, data, train, template, assign, grade):
+    for module in (
+        course,
+        publishing,
+        slides,
+        data,
+        train,
+        template,
+        assign,
+        grade,
+        mark,
+    ):
         module.add_commands(add)
     return parser
 

@@ -18,6 +18,7 @@ LEFT_OUT = [
     *(f"**/grading/{stage}/*" for stage in ("submissions", "sandbox", "marking")),
     "**/grading/gradebook/*",
     "**/grading/copies/*",
+    "**/grading/desk/*",
     "**/grading/run.py",
     # But the command imports these to list its options.
     *(f"!**/authoring/{name}.py" for name in ("__init__", "course", "own_source")),

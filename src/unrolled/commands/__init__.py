@@ -9,11 +9,13 @@ from unrolled.authoring import AuthoringError
 # Takes a subcommand's name, the function that runs it and its line of help.
 AddCommand = Callable[[str, Callable[[Namespace], None], str], ArgumentParser]
 
-GRADING_TOOLS = ("otter", "hatchling", "math_core", "psutil")
+GRADING_TOOLS = (
+    *("otter", "hatchling", "math_core", "psutil"),
+    *("flask", "nh3", "sphinx-mathjax-offline", "waitress"),
+)
 SITE_TOOLS = (
     *GRADING_TOOLS,
-    *("jupyter_book", "jupyterlite_pyodide_kernel", "pybtex", "sphinx-mathjax-offline"),
-    "sphinx_revealjs",
+    *("jupyter_book", "jupyterlite_pyodide_kernel", "pybtex", "sphinx_revealjs"),
 )
 EXTRAS = {
     "grading": GRADING_TOOLS,

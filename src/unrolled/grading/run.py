@@ -1,13 +1,12 @@
 """Marking a whole class: submissions in, marks and feedback out."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager
+from collections.abc import Mapping
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from types import MappingProxyType
 from typing import NamedTuple
 
-from filelock import FileLock, Timeout
 from otter.assign.solutions import SOLUTION_CELL_TAG
 from tqdm import tqdm
 
@@ -17,10 +16,11 @@ from unrolled.grading.assignment.model import Assignment
 from unrolled.grading.gradebook.entries import LATE, Entry
 from unrolled.grading.gradebook.format_1 import update_digests
 from unrolled.grading.gradebook.late_rule import LateRule
+from unrolled.grading.gradebook.locks import only_one, record_lock
 from unrolled.grading.gradebook.merging import merge
 from unrolled.grading.gradebook.moves import Source
 from unrolled.grading.gradebook.publishing import publish, withdraw
-from unrolled.grading.gradebook.record import Gradebook, record_lock
+from unrolled.grading.gradebook.record import Gradebook
 from unrolled.grading.gradebook.reports import write_by_hand
 from unrolled.grading.gradebook.scheme import Item, Scheme
 from unrolled.grading.limits import Limits
@@ -68,7 +68,7 @@ def grade_class(master: Master, source: Path, out: Path, options: Options) -> li
         if not files:
             raise GradingError(f"There are no submissions in {source}.")
         sandbox.require()
-        with _lock(out):
+        with only_one(out, "lock", f"Another run is writing to {out}."):
             with record_lock(out):
                 book = Gradebook(out, scheme)  # a bad edit stops us early
             people = roster.people if roster else book.roster()
@@ -119,15 +119,6 @@ def _save(book: Gradebook, roster: Roster | None, options: Options) -> list[str]
     if not is_sheet_written:
         raise GradingError(f"Close {book.table}, and run this again.")
     return lines
-
-
-@contextmanager
-def _lock(out: Path) -> Iterator[None]:
-    try:
-        with FileLock(out / ".marking" / "lock", timeout=0):
-            yield
-    except Timeout:
-        raise GradingError(f"Another run is writing to {out}.") from None
 
 
 def _mark(

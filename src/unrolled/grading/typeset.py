@@ -14,7 +14,10 @@ FORMULA = re.compile(
     | \$\$ (?P<display> .{1,8000}? ) \$\$
     | \\\\\[ (?P<bracketed> .{1,2000}? ) \\\\\]
     | (?P<environment> \\begin\{ (?P<name> [a-z]+\*? ) \} .{1,8000}? \\end\{ (?P=name) \} )
-    | \$ (?P<inline> (?: \\. | [^$\\\n] | \n(?!\s*\n) ){1,1000}+ ) \$
+    | \$ (?P<inline> (?:
+          \\text\{ (?: [^{}\n] | \{ [^{}\n]{0,50} \} ){0,200} \}  # it may hold a formula
+        | \\. | [^$\\\n] | \n(?!\s*\n)
+      ){1,1000}+ ) \$
     | \\\\\( (?P<in_parentheses> [^\n]{1,500}? ) \\\\\)
     """,
     re.VERBOSE | re.DOTALL | re.MULTILINE,

@@ -47,3 +47,15 @@ def exported(course):
         return marks
 
     return exported
+
+
+@pytest.fixture
+def roster(course):
+    """Writes lines as a roster, and gives the options that name it."""
+
+    def roster(*lines):
+        path = course.master.parent / "roster.csv"
+        path.write_text("\n".join(lines), "utf-8")
+        return "--roster", path
+
+    return roster

@@ -46,7 +46,7 @@ def _lateness(book: Gradebook) -> list[str]:
     if not book.rule.is_set():
         return []
     penalised = [row for row in book.rows if row.penalty]
-    lines = [f"{book.rule.in_words()} {len(penalised)} lost points."]
+    lines = [f"{book.rule.in_words()} Students penalised: {len(penalised)}."]
     if not book.rule.penalty:
         lines = [f"{book.rule.in_words()} Without --late-penalty nobody loses points."]
     if untimed := sum(is_untimed(row.entry) for row in book.rows):
@@ -70,6 +70,12 @@ def _maximum(book: Gradebook) -> list[str]:
     maxima = named or book.maxima
     if not maxima or figure(ours) in map(figure, maxima.values()):
         return []
+    whole = figure(sum(question.points for question in book.scheme.questions))
+    if whole in map(figure, maxima.values()):
+        return [
+            f"The roster's maximum is {whole}, but until the derivations are marked "
+            f"these scores are out of {figure(ours)}."
+        ]
     (title, most), *others = maxima.items()
     theirs = f"The roster has {title or 'the assignment'} out of {figure(most)}"
     if others:

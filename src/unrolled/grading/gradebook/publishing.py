@@ -1,5 +1,6 @@
 """Everything in a marks folder that follows from its saved record."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from unrolled.grading.gradebook.lms import canvas_table, moodle_table
@@ -38,4 +39,5 @@ def publish(book: Gradebook) -> list[str]:
 def withdraw(out: Path) -> None:
     """Remove the uploads before the marks change, so that none is ever out of date."""
     for name in (*TABLES, *ZIPS):
-        (out / name).unlink(missing_ok=True)
+        with suppress(PermissionError):  # it is open in Excel, as `publish` will say
+            (out / name).unlink(missing_ok=True)

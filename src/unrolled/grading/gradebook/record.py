@@ -6,8 +6,6 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from filelock import FileLock
-
 from unrolled.grading import GradingError
 from unrolled.grading.gradebook.columns import LEADING, STAMP
 from unrolled.grading.gradebook.entries import Entry, Version
@@ -15,6 +13,7 @@ from unrolled.grading.gradebook.format_1 import migrate
 from unrolled.grading.gradebook.hand_edits import take_edits
 from unrolled.grading.gradebook.late_rule import LateRule
 from unrolled.grading.gradebook.lateness import stated_time
+from unrolled.grading.gradebook.locks import file_state
 from unrolled.grading.gradebook.rows import Row, make_rows
 from unrolled.grading.gradebook.scheme import Scheme
 from unrolled.grading.gradebook.spreadsheet import as_text, figure, write_table
@@ -28,20 +27,6 @@ FORMAT = 2
 # With no digit, no spreadsheet takes a stamp for a number or a date, or counts on from it.
 AS_LETTERS = str.maketrans("0123456789abcdef", "bcdfghjkmnpqstvw")
 WAY_ON = "Nothing was changed: choose another --out."
-
-
-def record_lock(out: Path) -> FileLock:
-    """Held from reading a `Gradebook` to saving it, and so never for long."""
-    return FileLock(out / ".marking" / "record.lock")
-
-
-def file_state(path: Path) -> tuple[int, ...]:
-    """Something that changes whenever the file is written."""
-    try:
-        stat = path.stat()
-    except FileNotFoundError:
-        return ()
-    return stat.st_ino, stat.st_size, stat.st_mtime_ns
 
 
 class Gradebook:
@@ -73,7 +58,7 @@ class Gradebook:
         elif scheme:
             self.scheme = scheme
         else:
-            raise GradingError(f"{out} is not the --out of a run of `unrolled grade`.")
+            raise GradingError(f"{out} has no marks yet: let `unrolled grade` finish.")
         for entry in self.entries:
             entry.remarks.clear()
         if self.table.exists():

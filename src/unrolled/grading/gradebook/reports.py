@@ -30,7 +30,7 @@ class Difficulty(NamedTuple):
 def write_feedback(book: Gradebook) -> None:
     """Write each page in ``feedback/`` that has changed."""
     folder = book.out / "feedback"
-    names = page_names(book.rows)
+    names = _page_names(book.rows)
     for row in book.rows:
         path = folder / names[row.entry.student]
         page = as_page(feedback_for(book, row))
@@ -41,6 +41,13 @@ def write_feedback(book: Gradebook) -> None:
             (folder / name).unlink()  # ours, for a student who now has another name
 
 
+def remove_feedback(book: Gradebook, rows: list[Row]) -> None:
+    """Remove the pages of ``rows``, until `write_feedback` has time for them."""
+    names = _page_names(book.rows)
+    for row in rows:
+        (book.out / "feedback" / names[row.entry.student]).unlink(missing_ok=True)
+
+
 def write_summary(book: Gradebook, notices: list[str]) -> None:
     """Write ``summary.html``."""
     scores = [row.score for row in book.rows if row.score is not None]
@@ -49,7 +56,7 @@ def write_summary(book: Gradebook, notices: list[str]) -> None:
         "summary.html",
         rows=book.rows,
         notices=notices,
-        names=page_names(book.rows),
+        names=_page_names(book.rows),
         scores=scores,
         median=median(scores) if scores else None,
         questions=_hardest_first(book.scheme, book.rows),
@@ -88,7 +95,7 @@ def _hardest_first(scheme: Scheme, rows: list[Row]) -> list[Difficulty]:
     return sorted(found, key=lambda difficulty: difficulty.share)
 
 
-def page_names(rows: list[Row]) -> dict[str, str]:
+def _page_names(rows: list[Row]) -> dict[str, str]:
     """A safe file name for each student, unlike the others on any file system."""
     names = {}
     taken = Counter[str]()

@@ -32,6 +32,14 @@ class Passage(NamedTuple):
     place: str = ""
     # "added" text, an "edited" prompt, other "code", an "answer" in code, or a "file"
     kind: str = "added"
+    question: str = ""  # the coded one that it lies under
+    cells: Sequence[
+        tuple[bool, str]
+    ] = ()  # of an answer: whether each is code, and its text
+
+    def parts(self) -> Sequence[tuple[bool, str]]:
+        """The text cell by cell, each with whether it is code."""
+        return self.cells or [(self.kind in ("code", "answer"), self.text)]
 
     @property
     def html(self) -> str:
@@ -58,8 +66,6 @@ def find_writing(
     under: dict[str, list[Cell]] = {
         question.name: [] for question in assignment.questions if question.by_hand
     }
-    if not under:
-        return {}, []
     given = [source for _, source in assignment.handout if source.strip()]
     given += [assignment.checks, TOTAL_HEADING]
     unchanged = {"", *map(_words, given)}
@@ -79,8 +85,11 @@ def find_writing(
             under[question].append(cell)
         else:
             place = f"Under {heading}" if heading else "At the top"
-            elsewhere.append(_stray(cell, given, assignment)._replace(place=place))
-    written = {name: _joined(own) for name, own in under.items()}
+            passage = _stray(cell, given, assignment)
+            elsewhere.append(passage._replace(place=place, question=question))
+    written = {
+        name: _joined(own) | {"cells": _each(own)} for name, own in under.items()
+    }
     return written, [p for p in elsewhere if p.text or p.pictures]
 
 
@@ -131,6 +140,10 @@ def _joined(cells: list[Cell]) -> dict[str, Any]:
     text, pasted = pictures.take_out(text)
     attached = [picture for cell in cells for picture in cell.pictures]
     return {"text": text, "pictures": attached + pasted}
+
+
+def _each(cells: list[Cell]) -> list[tuple[bool, str]]:
+    return [(c.is_code, pictures.take_out(c.source)[0]) for c in cells if c.source]
 
 
 def _stray(cell: Cell, given: list[str], assignment: Assignment) -> Passage:

@@ -43,20 +43,27 @@ class Submission:
 
     def digest_in_format_1(self) -> str:
         """Its identity in a record of format 1, which knew nothing of ``elsewhere``."""
-        return _hashed([self.code, self.written])
+        return _hashed([self.code, self._answers()])
 
     @cached_property
     def _digest(self) -> str:
         # The marks' record holds these digests, so their form must not change. Edited
         # prompts are left out, since mending the master would edit them for everyone.
-        added = [p.text for p in self.elsewhere if p.kind == "added"]
+        elsewhere = self.elsewhere if self.written else []
+        added = [p.text for p in elsewhere if p.kind == "added"]
         pasted = [
             picture
-            for passage in self.elsewhere
+            for passage in elsewhere
             if passage.kind in ("added", "edited", "file")
             for picture in passage.pictures
         ]
-        return _hashed([self.code, self.written, *added, *pasted])
+        return _hashed([self.code, self._answers(), *added, *pasted])
+
+    def _answers(self) -> dict[str, dict[str, Any]]:
+        return {
+            name: {"text": answer["text"], "pictures": answer["pictures"]}
+            for name, answer in self.written.items()
+        }
 
 
 def _hashed(parts: list[Any]) -> str:

@@ -1,0 +1,1 @@
+"""`unrolled mark`: a local page for marking by hand, one answer at a time."""
