@@ -56,7 +56,7 @@ def grade_class(master: Master, source: Path, out: Path, options: Options) -> li
         raise GradingError(
             "Give --out a folder of its own, apart from the submissions."
         )
-    scheme = _scheme(master)
+    scheme = scheme_of(master)
     LateRule().changed(options.late)  # a mistyped option stops us early
     roster = read_roster(options.roster, options.encoding) if options.roster else None
     private = [assignment.master, source, out, *filter(None, [options.roster])]
@@ -87,7 +87,7 @@ def grade_class(master: Master, source: Path, out: Path, options: Options) -> li
                 return _save(book, roster, options)
 
 
-def _scheme(master: Master) -> Scheme:
+def scheme_of(master: Master) -> Scheme:
     """The questions, with each coded one's solution in its rubric."""
     items = []
     for question in master.assignment.questions:

@@ -16,7 +16,7 @@ FORMULA = re.compile(
     | (?P<environment> \\begin\{ (?P<name> [a-z]+\*? ) \} .{1,8000}? \\end\{ (?P=name) \} )
     | \$ (?P<inline> (?:
           \\text\{ (?: [^{}\n] | \{ [^{}\n]{0,50} \} ){0,200} \}  # it may hold a formula
-        | \\. | [^$\\\n] | \n(?!\s*\n)
+        | \\. | [^$\\\n`] | \n(?!\s*\n)
       ){1,1000}+ ) \$
     | \\\\\( (?P<in_parentheses> [^\n]{1,500}? ) \\\\\)
     """,

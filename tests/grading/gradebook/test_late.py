@@ -157,9 +157,10 @@ def test_canvas_s_late_work_waits_for_its_time(course, open_sheet, exported, cap
     course.hand_in("bo_102_9002_a.ipynb")
     assert "Canvas does not say how late" in course.grade(*DAILY)["ann"]["status"]
     assert exported() == {"bo": "14"}
-    open_sheet().type("ann", submitted="26 hours late").grade()
+    open_sheet().type("ann", submitted="2027-03-27T19:00").grade("--deadline", DEADLINE)
     assert exported() == {"ann": "11.2", "bo": "14"}
-    assert "it will penalise them again" in capsys.readouterr().out
+    said = capsys.readouterr().out
+    assert "it will penalise them again" in said and "whatever the deadline" in said
     open_sheet().type("ann", submitted="").grade("--late-penalty", "50%")
     assert exported()["ann"] == "7"  # how late makes no difference
     course.grade("--late-penalty", "none")

@@ -57,7 +57,7 @@ class Server:
         reply = self.client.get(f"/token/{path}", follow_redirects=True)
         return BeautifulSoup(reply.text, "html.parser")
 
-    def post(self, action, **form):
+    def post(self, action, /, **form):
         return self.client.post(f"/token/{action}", data=form, headers=ORIGIN)
 
     def page(self, name, question="d1"):

@@ -152,6 +152,15 @@ def test_no_release_of_moodle_gives_a_group_s_page_to_another(
     assert not contents(course, "moodle")
 
 
+def test_a_group_s_work_that_is_settled_by_hand_has_no_safe_number(
+    course, roster, open_sheet
+):
+    course.hand_in("Blue_7_assignsubmission_file/a.ipynb")
+    course.grade(*roster("Identifier,Full name,Grade", "Participant 11,Ann,"))
+    assert open_sheet().type("Blue", student="Ann").grade()["Ann"]["score"] == "14"
+    assert not contents(course, "moodle")
+
+
 def test_an_older_moodle_s_groups_go_by_each_member_s_number(course, teams):
     for folder in ("Blue-Ann_11", "Blue-Bo_12"):
         course.hand_in(f"{folder}_assignsubmission_file_/a.ipynb")

@@ -4,6 +4,7 @@ from unrolled.grading.gradebook.columns import SUBMITTED
 from unrolled.grading.gradebook.lateness import is_untimed
 from unrolled.grading.gradebook.record import Gradebook
 from unrolled.grading.gradebook.returns import Bundle
+from unrolled.grading.gradebook.rows import Row
 from unrolled.grading.gradebook.spreadsheet import figure
 from unrolled.grading.submissions.matching import NOT_LISTED, SETTLE
 from unrolled.grading.submissions.names import joined
@@ -54,12 +55,21 @@ def _lateness(book: Gradebook) -> list[str]:
             f"{untimed} count as on time, since nothing says when they came: "
             f"type it in `{SUBMITTED}`."
         )
-    if any(canvas_upload(name) for row in penalised for name in row.entry.files):
+    if book.rule.deadline and _from_canvas(book.rows):
+        lines.append(
+            "Canvas's download has no times, so work that it does not call late is "
+            "on time, whatever the deadline."
+        )
+    if _from_canvas(penalised):
         lines.append(
             "If the course in Canvas has a late policy, it will penalise them again: "
             "turn it off, or give --late-penalty none."
         )
     return lines
+
+
+def _from_canvas(rows: list[Row]) -> bool:
+    return any(canvas_upload(name) for row in rows for name in row.entry.files)
 
 
 def _maximum(book: Gradebook) -> list[str]:

@@ -50,7 +50,9 @@ def canvas_bundle(book: Gradebook) -> Bundle:
         if not _kind(upload):
             raise LeftOut("they uploaded neither a notebook nor a zip")
         readers = sharing[upload.number]
-        readers = _group(book, row) or readers if len(readers) > 1 else readers
+        group = joined(row.entry.details.get("group", ""))
+        if group and (len(readers) > 1 or joined(upload.label) == group):
+            readers = _group(book, row)
         owners = {r.entry.details.get(k) for r in readers for k in ("id", "anonymous")}
         if upload.owner not in owners:
             raise LeftOut("another student uploaded the work")
@@ -68,34 +70,26 @@ def canvas_bundle(book: Gradebook) -> Bundle:
 
 def moodle_bundle(book: Gradebook) -> Bundle:
     """Moodle reads the number as a participant's or, in newer releases, as a group's."""
-    participants = {
-        platform_number("participant", row.entry.details["participant"]): row
-        for row in book.rows
-        if "participant" in row.entry.details and not row.entry.doubt
-    }
+    listed = [row for row in book.rows if not row.entry.doubt]
+    participants = {_participant(row): row for row in listed if _participant(row)}
+    has_groups = any("group" in row.entry.details for row in listed)
 
     def file_for(row: Row) -> tuple[str, bytes]:
-        number = platform_number(
-            "participant", row.entry.details.get("participant", "")
-        )
+        number = _participant(row)
         readers = [row]
         uploads = _uploads(row, moodle_upload)
         group = joined(row.entry.details.get("group", ""))
-        if group and not any(
-            u.owner == number and joined(u.label) != group for u in uploads
-        ):
-            numbers = {u.owner for u in uploads if joined(u.label) == group} - {""}
-            if len(numbers) != 1:
-                raise LeftOut("the download does not give their group's number")
-            number = numbers.pop()
+        shared = {u.owner for u in uploads if group and joined(u.label) == group}
+        own = {upload.owner for upload in uploads} - shared
+        if len(shared) == 1 and "" not in shared:
+            (number,) = shared
             readers = _group(book, row)
             if participants.get(number, row) not in readers:
                 raise LeftOut("their group's number is also another student's")
-        if not number:
-            raise LeftOut("they have no participant's number")
-        name = (
-            f"{_label(_addressee(readers))}_{number}_assignfeedback_file_feedback.html"
-        )
+        elif not number or (number not in own and (uploads or has_groups)):
+            raise LeftOut("the download has no number that is surely theirs")
+        label = _label(_addressee(readers))
+        name = f"{label}_{number}_assignfeedback_file_feedback.html"
         return name, as_page(_one_for_all(book, readers))
 
     return _bundle(book.rows if participants else [], file_for)
@@ -130,6 +124,10 @@ def _bundle(
 
 def _uploads(row: Row, parse: Callable[[str], Upload | None]) -> list[Upload]:
     return list(filter(None, map(parse, row.entry.files)))
+
+
+def _participant(row: Row) -> str:
+    return platform_number("participant", row.entry.details.get("participant", ""))
 
 
 def _kind(upload: Upload) -> str:
