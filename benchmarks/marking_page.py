@@ -15,10 +15,11 @@ from werkzeug.test import Client
 from benchmarks.timing import describe_machine
 from unrolled.authoring.course import find_master
 from unrolled.grading.assignment.master import read_master
+from unrolled.grading.desk.app import make_app
 from unrolled.grading.desk.folder import Folder
 from unrolled.grading.desk.guard import guarded
 from unrolled.grading.desk.papers import papers_of
-from unrolled.grading.desk.views import Desk, make_app
+from unrolled.grading.desk.views import Desk
 from unrolled.grading.gradebook.columns import feedback_on
 from unrolled.grading.gradebook.entries import Entry
 from unrolled.grading.gradebook.late_rule import LateRule

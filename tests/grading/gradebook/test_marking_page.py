@@ -15,9 +15,10 @@ from werkzeug.test import Client
 from unrolled.cli import main
 from unrolled.grading import run
 from unrolled.grading.desk import folder
+from unrolled.grading.desk.app import make_app
 from unrolled.grading.desk.guard import guarded
 from unrolled.grading.desk.markdown import markdown
-from unrolled.grading.desk.views import Desk, make_app
+from unrolled.grading.desk.views import Desk
 from unrolled.grading.gradebook import record
 
 ORIGIN = {"Origin": "http://localhost"}

@@ -11,9 +11,10 @@ from pathlib import Path
 import waitress
 
 from unrolled.grading import GradingError
+from unrolled.grading.desk.app import make_app
 from unrolled.grading.desk.folder import Folder
 from unrolled.grading.desk.guard import guarded
-from unrolled.grading.desk.views import Desk, make_app
+from unrolled.grading.desk.views import Desk
 from unrolled.grading.gradebook.locks import only_one
 
 LOOPBACK = "127.0.0.1"
