@@ -95,13 +95,15 @@ def read_roster(path: Path, encoding: str) -> Roster:
 def _maxima(
     header: list[str], fields: list[str | None], rows: list[list[str]]
 ) -> dict[str, float]:
-    cells = {"": rows[0][fields.index("maximum")]} if "maximum" in fields else {}
+    cells = []
     for row in rows:
+        if "maximum" in fields:
+            cells.append(("", row[fields.index("maximum")]))
         if row[0].lower() == "points possible":
             titles = (re.fullmatch(r"(.+) \(\d+\)", heading) for heading in header)
-            cells |= {t[1]: cell for t, cell in zip(titles, row, strict=True) if t}
-    numbers = {title: number(cell) for title, cell in cells.items()}
-    return {title: most for title, most in numbers.items() if most is not None}
+            cells += [(t[1], cell) for t, cell in zip(titles, row, strict=True) if t]
+    numbers = ((title, number(cell)) for title, cell in cells)
+    return {title: most for title, most in numbers if most is not None}
 
 
 def _fields(header: list[str]) -> list[str | None]:
