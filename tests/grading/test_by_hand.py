@@ -203,6 +203,11 @@ def test_a_formula_cannot_bring_markup_onto_the_page(text):
         assert not any(name.startswith("on") for name in tag.attrs)
 
 
+def test_a_displayed_formula_takes_the_place_of_its_line_breaks():
+    page = BeautifulSoup(typeset("so <b>\n$$x^2$$\nand"), "html.parser")
+    assert page.math["display"] == "block" and page.text == "so <b>x2and"
+
+
 def test_what_is_not_a_formula_stays_as_typed():
     text = r"\$5 and \$6, `$x$`, $\nonsense$ and $ alone"
     assert typeset(text) == text

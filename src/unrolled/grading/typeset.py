@@ -56,7 +56,7 @@ def with_formulas(
 
 def typeset(text: str) -> Markup:
     """``text``, escaped, with MathML for each formula that can be read."""
-    return Markup(OWN_LINE.sub(r"\1", with_formulas(text, _mathml)))
+    return Markup(OWN_LINE.sub(r"\1", str(with_formulas(text, _mathml))))
 
 
 def _mathml(found: Formula) -> Markup:

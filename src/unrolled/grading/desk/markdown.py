@@ -15,8 +15,9 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 from pygments.token import STANDARD_TYPES
 
-from unrolled.grading.typeset import MAX_CHARACTERS, Formula, with_formulas
+from unrolled.grading.typeset import Formula, with_formulas
 
+MAX_CHARACTERS = 30_000  # a longer cell could take seconds, and is shown as typed
 TAGS = (
     "b blockquote br code dd del details div dl dt em h1 h2 h3 h4 h5 h6 hr i img ins kbd "
     "li mark ol p pre s small span strong sub summary sup table tbody td th thead tr u ul"
