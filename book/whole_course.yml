@@ -186,6 +186,13 @@ parts:
             title: Exercises
           - file: solutions/27_pretrained
             title: Solutions
+  - caption: Final project
+    chapters:
+      - file: book/project
+        sections:
+          - file: projects/text
+          - file: projects/pairs
+          - file: projects/pictures
   - caption: Appendices
     chapters:
       - file: book/notation

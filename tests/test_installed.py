@@ -100,7 +100,7 @@ def copy(tmp_path, monkeypatch):
     """A copy from `unrolled new` with one chapter, whose src/ has been edited."""
     course = tmp_path / "course"
     write_course(course)
-    for folder in ("chapters", "exercises", "solutions"):
+    for folder in ("chapters", "exercises", "solutions", "projects"):
         shutil.rmtree(course / folder)
     package = course / "src/unrolled"
     (package / "mine.py").write_text("def f():\n    return 41\n")

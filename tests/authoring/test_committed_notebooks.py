@@ -80,7 +80,10 @@ def test_models_are_loaded_by_literal_names_and_each_is_used():
         c.source for path in PATHS for c in code_cells(read_notebook(path))
     )
     names = LOADING.findall(code)
-    assert len(names) == code.count("load_trained("), "the tools find no other form"
+    own = code.count("load_trained(saved)")  # the file that a project has just written
+    assert len(names) + own == code.count("load_trained("), (
+        "the tools find no other form"
+    )
     assert set(names) == {path.stem for path in weights_files(PACKAGE)}
 
 

@@ -44,7 +44,8 @@ def test_every_dependency_is_known_by_the_name_that_imports_it():
 
 def test_every_library_that_a_notebook_reaches_is_declared(root):
     modules = {IMPORTED_AS.get(name, name) for name in requirements()}
-    for path in [*root.glob("chapters/*.ipynb"), *root.glob("solutions/*.ipynb")]:
+    folders = ("chapters", "solutions", "projects")
+    for path in [path for name in folders for path in root.glob(f"{name}/*.ipynb")]:
         cells = [cell.source for cell in code_cells(read_notebook(path))]
         reached = {
             name.partition(".")[0]

@@ -7,7 +7,7 @@ from pathlib import Path
 from unrolled.authoring import AuthoringError
 
 PACKAGE = Path(__file__).parents[1]
-NOTEBOOK_FOLDERS = ("chapters", "exercises", "solutions")
+NOTEBOOK_FOLDERS = ("chapters", "exercises", "solutions", "projects")
 CLUTTER = shutil.ignore_patterns("__pycache__", ".ipynb_checkpoints")
 SMALL_WHEEL = (
     "This is the site's small wheel, which holds what the notebooks need, but not the "

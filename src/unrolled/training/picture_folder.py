@@ -24,6 +24,19 @@ LAYOUT = "--data needs a folder with a subfolder of pictures for each class"
 
 def read_classes(folder: Path, side: int) -> tuple[list[str], Labelled, Labelled]:
     """The classes' names, then the training and the held-out images with their labels."""
+    classes = read_pictures(folder, side)
+    train = []
+    held_out = []
+    for pictures in classes.values():
+        squares = list(pictures.values())
+        cut = min(len(squares) // FEWEST, MOST_HELD_OUT)
+        held_out.append(squares[:cut])
+        train.append(squares[cut:])
+    return list(classes), _labelled(train), _labelled(held_out)
+
+
+def read_pictures(folder: Path, side: int) -> dict[str, dict[Path, Square]]:
+    """The different pictures of each class, by their files."""
     files = _list_classes(folder)
     count = sum(map(len, files.values()))
     if count > (most := MOST_PIXELS // side**2):
@@ -31,8 +44,7 @@ def read_classes(folder: Path, side: int) -> tuple[list[str], Labelled, Labelled
             f"{folder} has {count:,} pictures, and the limit is {most:,} at --side "
             f"{side}: use fewer, or a smaller --side."
         )
-    train = []
-    held_out = []
+    classes = {}
     seen: dict[bytes, Path] = {}
     for name, paths in files.items():
         squares = _read_distinct(paths, side, seen)
@@ -41,10 +53,8 @@ def read_classes(folder: Path, side: int) -> tuple[list[str], Labelled, Labelled
                 f"A class needs {FEWEST} different pictures, and {folder / name} has "
                 f"{len(squares)}."
             )
-        cut = min(len(squares) // FEWEST, MOST_HELD_OUT)
-        held_out.append(squares[:cut])
-        train.append(squares[cut:])
-    return list(files), _labelled(train), _labelled(held_out)
+        classes[name] = squares
+    return classes
 
 
 def _list_classes(folder: Path) -> dict[str, list[Path]]:
@@ -78,7 +88,7 @@ def _entries(folder: Path) -> list[Path]:
 
 def _read_distinct(
     paths: list[Path], side: int, seen: dict[bytes, Path]
-) -> list[Square]:
+) -> dict[Path, Square]:
     """One copy of each picture, so that none is both trained on and held out.
 
     Their order comes from their pixels, and so does not depend on the files' names.
@@ -93,7 +103,7 @@ def _read_distinct(
                 f"{first} and {path} are the same picture in two classes: remove one."
             )
         squares[digest] = square
-    return [squares[digest] for digest in sorted(squares)]
+    return {seen[digest]: squares[digest] for digest in sorted(squares)}
 
 
 def _labelled(classes: list[list[Square]]) -> Labelled:

@@ -22,7 +22,7 @@ from unrolled.grading.assignment.stamps import (
     text_digest,
 )
 
-WORKED_IN = ("chapters", "exercises")
+WORKED_IN = ("chapters", "exercises", "projects")
 
 
 class Work(NamedTuple):
