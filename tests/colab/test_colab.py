@@ -25,6 +25,8 @@ def pytest_generate_tests(metafunc):
         if name in metafunc.fixturenames:
             wanted = every if metafunc.config.getoption("every_chapter") else short
             paths = sorted(ROOT.glob(f"chapters/{wanted}.ipynb"))
+            if name == "chapter" and wanted == every:
+                paths += sorted(ROOT.glob("projects/*.ipynb"))
             metafunc.parametrize(name, paths, ids=lambda path: path.stem)
 
 
