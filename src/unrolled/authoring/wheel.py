@@ -20,6 +20,7 @@ LEFT_OUT = [
     "**/grading/copies/*",
     "**/grading/desk/*",
     "**/grading/run.py",
+    "**/grading/assignment/format_1.*",
     # But the command imports these to list its options.
     *(f"!**/authoring/{name}.py" for name in ("__init__", "course", "own_source")),
     "!**/authoring/working_copy/__init__.py",
