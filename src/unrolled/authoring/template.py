@@ -10,7 +10,7 @@ from unrolled.grading.assignment.handout import KERNEL
 
 TITLE = """```otter
 # ASSIGNMENT CONFIG
-# Students do not get these grey blocks, the solutions or the hidden tests.
+# Students do not get blocks like this one, the solutions or the hidden tests.
 # Change the title and the questions, and copy a question's cells to add another.
 # Then run all the cells, and: unrolled assign THIS_FILE --out handout
 # Below is what no coded answer may use, unless its question has a list of its own.
