@@ -61,7 +61,10 @@ def find_master(name: str) -> Path:
     if not masters:
         raise AuthoringError(f"{name} is not a file, and solutions/ holds no masters.")
     known = ", ".join(path.stem for path in masters)
-    raise AuthoringError(f"{name} is neither a file nor a chapter. There are: {known}.")
+    raise AuthoringError(
+        f"{name} is neither a file nor a chapter, nor a folder that `unrolled assign --roster` "
+        f"wrote. The chapters are: {known}."
+    )
 
 
 def write_course(target: Path) -> None:

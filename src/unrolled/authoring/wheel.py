@@ -21,9 +21,11 @@ LEFT_OUT = [
     "**/grading/desk/*",
     "**/grading/run.py",
     "**/grading/assignment/format_1.*",
+    "**/grading/problems/**/*.py",
     # But the command imports these to list its options.
     *(f"!**/authoring/{name}.py" for name in ("__init__", "course", "own_source")),
     "!**/authoring/working_copy/__init__.py",
+    "!**/grading/problems/__init__.py",
 ]
 
 

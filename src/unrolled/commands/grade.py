@@ -1,13 +1,14 @@
 """``unrolled grade``."""
 
 import os
-from argparse import ArgumentTypeError, Namespace
+from argparse import Namespace
 from pathlib import Path
 
+from unrolled.authoring import AuthoringError
 from unrolled.authoring.course import find_master
 from unrolled.authoring.own_source import hand_over
 from unrolled.commands import AddCommand, require_extra
-from unrolled.commands.assign import add_assignment_arguments
+from unrolled.commands.assign import NOT_FOR_GRADESCOPE, add_assignment_arguments
 from unrolled.grading.limits import Limits
 
 LATE_OPTIONS = {
@@ -21,21 +22,12 @@ LATE_OPTIONS = {
 def add_commands(add: AddCommand) -> None:
     """Add ``grade`` and its options to the command line."""
     parser = add("grade", grade, "mark a class's notebooks")
-    add_assignment_arguments(parser)
+    add_assignment_arguments(parser, "or the folder of an `assign --roster`")
     parser.add_argument(
         "submissions",
         type=Path,
         metavar="SUBMISSIONS",
         help="a notebook, a folder, or Canvas's or Moodle's zip",
-    )
-    parser.add_argument(
-        "--roster", type=Path, metavar="FILE", help="the class list, as CSV or .xlsx"
-    )
-    parser.add_argument(
-        "--encoding",
-        type=encoding,
-        default="utf-8",
-        help="of tables with no byte-order mark and of names in the zip (%(default)s)",
     )
     parser.add_argument(
         "--time-limit",
@@ -77,9 +69,18 @@ def grade(args: Namespace) -> None:
     from unrolled.authoring.assigning import write_gradescope
     from unrolled.data.cache import prepared_files
     from unrolled.grading.assignment.master import read_master
+    from unrolled.grading.marking.papers import Papers
+    from unrolled.grading.problems.papers import OwnPapers
+    from unrolled.grading.problems.register import REGISTER
     from unrolled.grading.run import Options, grade_class
 
-    master = read_master(find_master(args.assignment))
+    papers: Papers
+    if Path(args.assignment, REGISTER).is_file():
+        if args.gradescope:
+            raise AuthoringError(NOT_FOR_GRADESCOPE)
+        papers = OwnPapers(Path(args.assignment))
+    else:
+        papers = Papers(read_master(find_master(args.assignment)))
     late = {part: getattr(args, part) for part in LATE_OPTIONS}
     options = Options(
         roster=args.roster,
@@ -90,9 +91,9 @@ def grade(args: Namespace) -> None:
         data=prepared_files(),
         late={part: text for part, text in late.items() if text is not None},
     )
-    print("\n".join(grade_class(master, args.submissions, args.out, options)))
+    print("\n".join(grade_class(papers, args.submissions, args.out, options)))
     if args.gradescope:
-        print(f"For Gradescope: {write_gradescope(master, args.out)}")
+        print(f"For Gradescope: {write_gradescope(papers.master, args.out)}")
 
 
 def positive(text: str) -> int:
@@ -100,14 +101,3 @@ def positive(text: str) -> int:
     if int(text) < 1:
         raise ValueError(text)
     return int(text)
-
-
-def encoding(name: str) -> str:
-    """An option's value, if it names an encoding of text."""
-    from unrolled.user_files import UnreadableError, text_codec
-
-    try:
-        text_codec(name)
-    except UnreadableError as error:
-        raise ArgumentTypeError(str(error)) from None
-    return name

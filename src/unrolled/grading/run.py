@@ -7,12 +7,9 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import NamedTuple
 
-from otter.assign.solutions import SOLUTION_CELL_TAG
 from tqdm import tqdm
 
 from unrolled.grading import GradingError, Ungradable
-from unrolled.grading.assignment.master import QUESTION, Master
-from unrolled.grading.assignment.model import Assignment
 from unrolled.grading.gradebook.entries import LATE, Entry
 from unrolled.grading.gradebook.format_1 import update_digests
 from unrolled.grading.gradebook.late_rule import LateRule
@@ -22,14 +19,13 @@ from unrolled.grading.gradebook.moves import Source
 from unrolled.grading.gradebook.publishing import publish, withdraw
 from unrolled.grading.gradebook.record import Gradebook
 from unrolled.grading.gradebook.reports import write_by_hand
-from unrolled.grading.gradebook.scheme import Item, Scheme
 from unrolled.grading.limits import Limits
+from unrolled.grading.marking.papers import Papers
 from unrolled.grading.marking.rehearsal import require_full_marks
 from unrolled.grading.marking.workers import Workers
 from unrolled.grading.sandbox.bubblewrap import Sandbox
-from unrolled.grading.submissions.archive import File, open_submissions
+from unrolled.grading.submissions.archive import open_submissions
 from unrolled.grading.submissions.matching import Matcher
-from unrolled.grading.submissions.notebook import choose
 from unrolled.grading.submissions.roster import Roster, read_roster
 from unrolled.grading.submissions.students import Student, find_students
 
@@ -46,20 +42,21 @@ class Options(NamedTuple):
     late: Mapping[str, str] = MappingProxyType({})  # the parts of `LateRule` to change
 
 
-def grade_class(master: Master, source: Path, out: Path, options: Options) -> list[str]:
+def grade_class(papers: Papers, source: Path, out: Path, options: Options) -> list[str]:
     """Mark the notebooks in ``source``, and join them to the marks already in ``out``.
 
     Returns what to tell the lecturer.
     """
-    assignment = master.assignment
+    assignment = papers.master.assignment
     if out.resolve() == source.resolve():
         raise GradingError(
             "Give --out a folder of its own, apart from the submissions."
         )
-    scheme = scheme_of(master)
+    scheme = papers.scheme
+    scheme.require_distinct_columns()
     LateRule().changed(options.late)  # a mistyped option stops us early
     roster = read_roster(options.roster, options.encoding) if options.roster else None
-    private = [assignment.master, source, out, *filter(None, [options.roster])]
+    private = [papers.path, source, out, *filter(None, [options.roster])]
     private = [path.resolve() for path in private]
     sandbox = Sandbox(assignment.files, list(options.data), private, options.sandbox)
     with open_submissions(source, options.encoding, out) as files:
@@ -71,39 +68,26 @@ def grade_class(master: Master, source: Path, out: Path, options: Options) -> li
         with only_one(out, "lock", f"Another run is writing to {out}."):
             with record_lock(out):
                 book = Gradebook(out, scheme)  # a bad edit stops us early
-            people = roster.people if roster else book.roster()
+            people = roster.people if roster else book.roster() or papers.people()
+            papers.meet(people, book.entries)
             matcher = Matcher(files, people, assignment.name)
             workers = Workers(
-                assignment, sandbox, options.limits, book.results, options.jobs
+                assignment.master.parent,
+                sandbox,
+                options.limits,
+                book.results,
+                options.jobs,
             )
             with closing(workers):
-                require_full_marks(master, workers)
-                entries, digests = _mark(find_students(matcher), assignment, workers)
+                for master in papers.unproven():
+                    require_full_marks(master, papers.paper(master), workers)
+                entries, digests = _mark(find_students(matcher), papers, workers)
             with record_lock(out):
                 book = Gradebook(out, scheme)  # with the edits that were made meanwhile
                 update_digests(book.entries, digests)
                 origin = Source(source, {str(file.path) for file in files})
                 book.entries = merge(book.entries, entries, origin, matcher)
                 return _save(book, roster, options)
-
-
-def scheme_of(master: Master) -> Scheme:
-    """The questions, with each coded one's solution in its rubric."""
-    items = []
-    for question in master.assignment.questions:
-        solution = [
-            f"````python\n{cell.source}\n````"
-            for cell in master.solved
-            if cell.metadata.get(QUESTION) == question.name
-            and cell.cell_type == "code"
-            and SOLUTION_CELL_TAG in cell.metadata.get("tags", [])
-        ]
-        rubric = "\n\n".join([*solution, question.rubric]).strip()
-        name, points, by_hand = question.name, question.points, question.by_hand
-        items.append(Item(name, points, by_hand, question.prompt, rubric))
-    scheme = Scheme(master.assignment.name, master.assignment.digest, items)
-    scheme.require_distinct_columns()
-    return scheme
 
 
 def _save(book: Gradebook, roster: Roster | None, options: Options) -> list[str]:
@@ -122,22 +106,22 @@ def _save(book: Gradebook, roster: Roster | None, options: Options) -> list[str]
 
 
 def _mark(
-    students: list[Student], assignment: Assignment, workers: Workers
+    students: list[Student], papers: Papers, workers: Workers
 ) -> tuple[list[Entry], dict[str, str]]:
     """An entry for each student, and each notebook's digest by its digest in format 1.
 
     A group's files are read once, for all its members.
     """
     digests: dict[str, str] = {}
-    works: dict[tuple[File, ...], Entry] = {}
+    works: dict[object, Entry] = {}
     entries = []
     with tqdm(students, "Marking", unit=" students") as progress:
         for student in progress:
-            files = tuple(student.files)
-            if files not in works:
-                works[files] = _work(student.files, assignment, workers, digests)
+            shared = papers.sharing_key(student)
+            if shared not in works:
+                works[shared] = _work(student, papers, workers, digests)
             entry = Entry(student.name, student.details, sender=student.sender)
-            entry.take_work(works[files])
+            entry.take_work(works[shared])
             if student.late:
                 entry.notes.insert(0, LATE)
             entries.append(entry)
@@ -146,19 +130,24 @@ def _mark(
 
 
 def _work(
-    files: list[File], assignment: Assignment, workers: Workers, digests: dict[str, str]
+    student: Student, papers: Papers, workers: Workers, digests: dict[str, str]
 ) -> Entry:
-    """An entry for these files, with no student yet."""
+    """An entry for the student's files, without the student."""
+    files = student.files
     entry = Entry("", {}, [str(file.path) for file in files])
     if not files:
         return entry
     try:
-        file, submission = choose(files, assignment)
+        file, submission = papers.read(student)
     except Ungradable as problem:
         return replace(entry, problem=str(problem))
     digests[submission.digest_in_format_1()] = submission.digest()
     if len(files) > 1:
         entry.notes.append(f"marked {file.path.name}, of {len(files)} files")
-    return replace(
-        entry, problem="", work=submission.digest(), key=workers.add(submission)
-    )
+    entry.work = submission.digest()
+    try:
+        master, notes = papers.master_for(student, submission)
+    except Ungradable as problem:
+        return replace(entry, problem=str(problem))
+    entry.notes += notes
+    return replace(entry, problem="", key=workers.add(papers.paper(master), submission))

@@ -76,7 +76,12 @@ class Entry:
     @property
     def hand_in(self) -> str:
         """Tells this notebook under this name from another student's ``hw.ipynb``."""
-        return f"{self.sender.key}/{self.work}" if self.sender else ""
+        return self.hand_in_of(self.sender, self.work) if self.sender else ""
+
+    @staticmethod
+    def hand_in_of(sender: Sender, work: str) -> str:
+        """`hand_in`, before there is an entry."""
+        return f"{sender.key}/{work}"
 
     def enter(
         self, column: str, cell: str, scheme: Scheme, tested: dict[str, str]

@@ -95,14 +95,20 @@ def _hardest_first(scheme: Scheme, rows: list[Row]) -> list[Difficulty]:
     return sorted(found, key=lambda difficulty: difficulty.share)
 
 
+def file_stem(student: str) -> str:
+    """The student's name, made safe as a file's on any system."""
+    stem = re.sub(r"\W+", "_", student).strip("_")[:60] or "student"
+    return f"{stem}-1" if DEVICE.fullmatch(stem) else stem
+
+
 def _page_names(rows: list[Row]) -> dict[str, str]:
     """A safe file name for each student, unlike the others on any file system."""
     names = {}
     taken = Counter[str]()
     for row in rows:
-        stem = re.sub(r"\W+", "_", row.entry.student).strip("_")[:60] or "student"
+        stem = file_stem(row.entry.student)
         taken[stem.casefold()] += 1
-        if taken[stem.casefold()] > 1 or DEVICE.fullmatch(stem):
+        if taken[stem.casefold()] > 1:
             stem += f"-{taken[stem.casefold()]}"
         names[row.entry.student] = f"{stem}.html"
     return names

@@ -54,4 +54,9 @@ class Scheme(NamedTuple):
 
 def as_set(question: Item, result: Result) -> Item:
     """The question, with the prompt and the rubric that go with one student's result."""
-    return question
+    own = result.questions.get(question.name)
+    return (
+        question._replace(prompt=own["prompt"], rubric=own["rubric"])
+        if own
+        else question
+    )

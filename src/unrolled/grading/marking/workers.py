@@ -7,6 +7,7 @@ import threading
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from pathlib import Path
+from typing import NamedTuple
 
 from unrolled.grading import GradingError
 from unrolled.grading.assignment.model import Assignment
@@ -17,18 +18,25 @@ from unrolled.grading.sandbox.bubblewrap import ENVIRONMENT, Sandbox
 from unrolled.grading.submissions.notebook import Submission
 
 
+class Paper(NamedTuple):
+    """What one notebook is marked against."""
+
+    assignment: Assignment
+    edition: str  # the scheme's digest, which the whole class shares
+    own: dict[str, dict[str, str]]  # the prompts and rubrics that are not the scheme's
+
+
 class Workers:
     """A pool of processes that mark submissions and store the results."""
 
     def __init__(
         self,
-        assignment: Assignment,
+        folder: Path,
         sandbox: Sandbox,
         limits: Limits,
         results: Results,
         jobs: int,
     ) -> None:
-        self.assignment = assignment
         self.sandbox = sandbox
         self.limits = limits
         self.results = results
@@ -38,21 +46,21 @@ class Workers:
             jobs,
             multiprocessing.get_context("spawn"),
             initializer=_start_worker,
-            initargs=(assignment.master.parent,),
+            initargs=(folder,),
         )
 
-    def add(self, submission: Submission) -> str:
+    def add(self, paper: Paper, submission: Submission) -> str:
         """Have it marked unless that is done already. Returns its result's key."""
-        key = key_of(self.assignment, submission)
+        key = key_of(paper.assignment, submission)
         if key not in self.pending and not self.results.is_settled(key, self.limits):
             self.wait(leaving=self.jobs)
-            settings = self.assignment, self.sandbox, self.limits, self.results
+            settings = paper, self.sandbox, self.limits, self.results
             self.pending[key] = self.pool.submit(_work, key, submission, *settings)
         return key
 
-    def tracebacks(self, submission: Submission) -> dict[str, str]:
+    def tracebacks(self, paper: Paper, submission: Submission) -> dict[str, str]:
         """Why each question fails, for a master's author. It is never stored."""
-        arguments = self.assignment, submission.code, self.sandbox, self.limits
+        arguments = paper.assignment, submission.code, self.sandbox, self.limits
         return self.pool.submit(mark, *arguments, for_author=True).result().messages
 
     def wait(self, leaving: int = 0) -> None:
@@ -94,19 +102,21 @@ def _start_worker(folder: Path) -> None:
 def _work(
     key: str,
     submission: Submission,
-    assignment: Assignment,
+    paper: Paper,
     sandbox: Sandbox,
     limits: Limits,
     results: Results,
 ) -> None:
     result = mark(
-        assignment,
+        paper.assignment,
         submission.code,
         sandbox,
         limits,
         places=submission.places,
         saved_total=submission.saved_total,
     )
+    result.master = paper.edition
+    result.questions = paper.own
     result.written = submission.written
     result.elsewhere = [passage._asdict() for passage in submission.elsewhere]
     results.store(key, result)
