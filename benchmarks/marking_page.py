@@ -25,8 +25,8 @@ from unrolled.grading.gradebook.entries import Entry
 from unrolled.grading.gradebook.late_rule import LateRule
 from unrolled.grading.gradebook.record import Gradebook
 from unrolled.grading.gradebook.scheme import Scheme
+from unrolled.grading.marking.papers import Papers
 from unrolled.grading.marking.runner import Result
-from unrolled.grading.run import scheme_of
 
 COMMENT = "The bound $|c_t| < 1/(1 - F)$ needs its base case."
 REPEATS = 7
@@ -99,7 +99,7 @@ def main() -> None:
     """Print a table, in milliseconds."""
     print(describe_machine())
     print("| Students | Start | Open an answer | Save an entry | Write the uploads |")
-    scheme = scheme_of(read_master(find_master("06_lstm")))
+    scheme = Papers(read_master(find_master("06_lstm"))).scheme
     for size in (120, 1000):
         with tempfile.TemporaryDirectory() as name:
             write_class(Path(name), scheme, size)

@@ -62,8 +62,8 @@ def find_master(name: str) -> Path:
         raise AuthoringError(f"{name} is not a file, and solutions/ holds no masters.")
     known = ", ".join(path.stem for path in masters)
     raise AuthoringError(
-        f"{name} is neither a file nor a chapter, nor a folder that `unrolled assign --roster` "
-        f"wrote. The chapters are: {known}."
+        f"{name} is neither a file nor a chapter, nor a folder that `unrolled assign "
+        f"--roster` wrote. The chapters are: {known}."
     )
 
 

@@ -5,7 +5,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from unrolled.authoring import AuthoringError
-from unrolled.authoring.course import find_master
+from unrolled.authoring.course import find_master, installed_course
 from unrolled.authoring.own_source import hand_over
 from unrolled.commands import AddCommand, require_extra
 from unrolled.commands.assign import NOT_FOR_GRADESCOPE, add_assignment_arguments
@@ -89,6 +89,7 @@ def grade(args: Namespace) -> None:
         jobs=args.jobs,
         sandbox=not args.no_sandbox,
         data=prepared_files(),
+        chapters=tuple(installed_course().glob("chapters/*.ipynb")),
         late={part: text for part, text in late.items() if text is not None},
     )
     print("\n".join(grade_class(papers, args.submissions, args.out, options)))

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from tqdm import tqdm
 
 from unrolled.grading import GradingError, Ungradable
+from unrolled.grading.copies.report import HandIn, write_copies
 from unrolled.grading.gradebook.entries import LATE, Entry
 from unrolled.grading.gradebook.format_1 import update_digests
 from unrolled.grading.gradebook.late_rule import LateRule
@@ -39,6 +40,7 @@ class Options(NamedTuple):
     jobs: int = 1
     sandbox: bool = True
     data: tuple[Path, ...] = ()  # the cached data sets that a notebook may load
+    chapters: tuple[Path, ...] = ()  # whose code is no sign of copying
     late: Mapping[str, str] = MappingProxyType({})  # the parts of `LateRule` to change
 
 
@@ -87,7 +89,18 @@ def grade_class(papers: Papers, source: Path, out: Path, options: Options) -> li
                 update_digests(book.entries, digests)
                 origin = Source(source, {str(file.path) for file in files})
                 book.entries = merge(book.entries, entries, origin, matcher)
+                _compare(book, papers, options)
                 return _save(book, roster, options)
+
+
+def _compare(book: Gradebook, papers: Papers, options: Options) -> None:
+    """Find the work that is unusually alike, in this run and the earlier ones."""
+    hand_ins = [
+        HandIn(e.student, e.key, e.files, sources, e.details.get("group", ""))
+        for e in book.entries
+        if e.key and (sources := papers.sources(e.student))
+    ]
+    write_copies(book.out, book.scheme.name, hand_ins, options.chapters)
 
 
 def _save(book: Gradebook, roster: Roster | None, options: Options) -> list[str]:

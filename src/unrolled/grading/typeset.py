@@ -23,6 +23,7 @@ FORMULA = re.compile(
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
 OWN_LINE = re.compile(r'\n?(<math display="block".*?</math>)\n?')  # needs no breaks
+NUMBERED = re.compile(r"\s*\\begin\{(equation|align|gather|multline)\*?\}")
 CONVERTER = LatexToMathML(allow_unreliable_rendering=True, max_expansions=50)
 MAX_CHARACTERS = 100_000  # longer text is no derivation, and would be slow
 
@@ -60,9 +61,12 @@ def typeset(text: str) -> Markup:
 
 
 def _mathml(found: Formula) -> Markup:
+    tex = found.tex
+    if r"\tag" in tex and not NUMBERED.match(tex):  # Jupyter takes one in any formula
+        tex = rf"\begin{{equation}}{tex}\end{{equation}}"
     try:
         return Markup(
-            CONVERTER.convert_with_local_state(found.tex, displaystyle=found.is_display)
+            CONVERTER.convert_with_local_state(tex, displaystyle=found.is_display)
         )
     except (LatexError, UnicodeError):
         return escape(found.typed)

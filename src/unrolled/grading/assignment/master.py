@@ -26,7 +26,7 @@ from otter.test_files import TestFile
 from unrolled.grading import GradingError
 from unrolled.grading.assignment import leaks, short_form
 from unrolled.grading.assignment.checks_cell import checks_source
-from unrolled.grading.assignment.landmarks import QUESTION
+from unrolled.grading.assignment.landmarks import QUESTION, is_problem
 from unrolled.grading.assignment.model import Assignment, Case, Question
 from unrolled.grading.assignment.rules import read_rules, state_rules
 from unrolled.grading.assignment.statements import Statement, split
@@ -84,6 +84,11 @@ def _explained(path: Path) -> Iterator[None]:
 
 
 def _parse(written: NotebookNode, path: Path, ids: Collection[str]) -> Master:
+    if any(map(is_problem, written.cells)):
+        raise GradingError(
+            f"{path.name} sets each student a problem of their own. Give it to `unrolled "
+            "assign` with --roster and --secret, and give that folder to `unrolled grade`."
+        )
     notebook = deepcopy(written)
     notebook.cells = _labelled(notebook.cells)
     rules = read_rules(notebook.cells)

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from unrolled.grading.assignment.statements import split
 from unrolled.grading.kernel.watch import Rule
-from unrolled.grading.typeset import typeset
 
 
 class Case(NamedTuple):
@@ -28,16 +27,6 @@ class Question(NamedTuple):
     prompt: str
     rubric: str  # the Markdown of its solution block
     rule: Rule = Rule((), ())  # what its answer may not use
-
-    @property
-    def prompt_html(self) -> str:
-        """The prompt with its formulas typeset."""
-        return typeset(self.prompt)
-
-    @property
-    def rubric_html(self) -> str:
-        """The rubric with its formulas typeset."""
-        return typeset(self.rubric)
 
 
 class Assignment(NamedTuple):

@@ -35,6 +35,7 @@ class Sources:
 
     given: tuple[Piece, ...]
     solution: tuple[Piece, ...]
+    ignored: frozenset[str] = frozenset()  # the questions that are not compared
 
     @classmethod
     def of(cls, master: Master) -> Self:
@@ -93,7 +94,8 @@ def pieces_of(result: Result, sources: Sources) -> tuple[list[Piece], bool]:
         text = result.answer(question).text[: 2 * MAX_CHARACTERS]
         pieces.append(Piece(question, BLOCK.sub("", text), False))
         pieces += _by_function("\n\n".join(BLOCK.findall(text)), question, by_name)
-    return _within_limits([piece for piece in pieces if piece.text.strip()])
+    compared = (piece for piece in pieces if piece.question not in sources.ignored)
+    return _within_limits([piece for piece in compared if piece.text.strip()])
 
 
 def _without_checks(cell: str) -> str:

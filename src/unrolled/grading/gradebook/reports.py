@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from statistics import mean, median
 from typing import Any, NamedTuple
 
+from unrolled.grading.copies.section import summary_section
 from unrolled.grading.gradebook.feedback import as_page, feedback_for
 from unrolled.grading.gradebook.pages import PAGES
 from unrolled.grading.gradebook.record import Gradebook
@@ -57,6 +58,7 @@ def write_summary(book: Gradebook, notices: list[str]) -> None:
         rows=book.rows,
         notices=notices,
         names=_page_names(book.rows),
+        copies=summary_section(book.out),
         scores=scores,
         median=median(scores) if scores else None,
         questions=_hardest_first(book.scheme, book.rows),

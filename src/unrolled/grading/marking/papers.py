@@ -6,6 +6,7 @@ from pathlib import Path
 from otter.assign.solutions import SOLUTION_CELL_TAG
 
 from unrolled.grading.assignment.master import QUESTION, Master
+from unrolled.grading.copies.pieces import Sources
 from unrolled.grading.gradebook.entries import Entry
 from unrolled.grading.gradebook.scheme import Item, Scheme
 from unrolled.grading.marking.workers import Paper
@@ -22,6 +23,7 @@ class Papers:
         self.master = master
         self.path: Path = master.assignment.master  # which no notebook may read
         assignment = master.assignment
+        self._sources = Sources.of(master)
         self.scheme = Scheme(assignment.name, assignment.digest, items_of(master))
 
     def people(self) -> list[Person]:
@@ -48,6 +50,10 @@ class Papers:
     ) -> tuple[Master, list[str]]:
         """The master and any notes for `status`, or else `Ungradable`."""
         return self.master, []
+
+    def sources(self, student: str) -> Sources | None:
+        """What the student was given, and its solutions, for finding copies."""
+        return self._sources
 
     def paper(self, master: Master) -> Paper:
         """One of the masters, for a worker."""

@@ -74,23 +74,19 @@ def question_names(name: str) -> tuple[str, str]:
 
 
 def problem_cells(problem: Problem, slot: Slot) -> list[NotebookNode]:
-    """Two questions in Otter's format: the derivation, and then the code."""
+    """Two questions: the derivation, and then the code."""
     layer = problem.layer
-    given, answer, public, hidden = problem.sources(slot.name)
     derivation, coded = question_names(slot.name)
     return [
-        _begin(name=derivation, points=slot.derivation_points, manual=True),
+        _begin(name=derivation, points=slot.derivation_points),
         new_markdown_cell(
             f"## {layer.title}: the derivation\n\n"
             f"*{wording.points(slot.derivation_points)}, about 45 minutes.*\n\n"
             + wording.derivation_prompt(layer)
         ),
         new_markdown_cell(wording.HINT),
-        new_raw_cell("# BEGIN SOLUTION"),
         new_markdown_cell(wording.worked_solution(layer)),
         new_markdown_cell(wording.rubric(layer, slot.derivation_points)),
-        new_raw_cell("# END SOLUTION"),
-        new_raw_cell("# END QUESTION"),
         _begin(
             name=coded,
             points=slot.code_points,
@@ -102,18 +98,11 @@ def problem_cells(problem: Problem, slot: Slot) -> list[NotebookNode]:
             f"*{wording.points(slot.code_points)}, about 30 minutes.*\n\n"
             + wording.code_prompt(layer, slot.name, code.results(layer))
         ),
-        new_code_cell(given),
-        new_raw_cell("# BEGIN SOLUTION"),
-        new_code_cell(answer),
-        new_raw_cell("# END SOLUTION"),
-        new_raw_cell("# BEGIN TESTS"),
-        new_code_cell(public),
-        new_code_cell(hidden),
-        new_raw_cell("# END TESTS"),
+        *map(new_code_cell, problem.sources(slot.name)),
         new_raw_cell("# END QUESTION"),
     ]
 
 
 def _begin(**settings: object) -> NotebookNode:
     lines = yaml.safe_dump(settings, sort_keys=False).strip()
-    return new_raw_cell(f"# BEGIN QUESTION\n{lines}")
+    return new_raw_cell(f"# QUESTION\n{lines}")

@@ -3,11 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 from unrolled.grading import GradingError, Ungradable
 from unrolled.grading.assignment.master import Master, read_master
+from unrolled.grading.copies.pieces import Sources
 from unrolled.grading.gradebook.entries import Entry
 from unrolled.grading.marking.papers import Papers
 from unrolled.grading.problems.drawing import question_names
@@ -31,9 +33,11 @@ class OwnPapers(Papers):
         first = self.register.settings[0]
         super().__init__(self.load(first.file))
         self.path = folder
-        drawn = {question for name in first.labels for question in question_names(name)}
+        self.drawn = frozenset(q for name in first.labels for q in question_names(name))
         items = [
-            item._replace(prompt=THEIR_OWN, rubric="") if item.name in drawn else item
+            item._replace(prompt=THEIR_OWN, rubric="")
+            if item.name in self.drawn
+            else item
             for item in self.scheme.questions
         ]
         self.scheme = self.scheme._replace(
@@ -95,6 +99,13 @@ class OwnPapers(Papers):
         master = self._master(self.by_student[name])
         others = _labels(submission.code) - _labels(master.assignment.given)
         return master, [ANOTHERS] if others else []
+
+    def sources(self, student: str) -> Sources | None:
+        """Right answers to one family are bound to agree, so they are not compared."""
+        if student not in self.by_student:
+            return None
+        sources = Sources.of(self._master(self.by_student[student]))
+        return replace(sources, ignored=self.drawn)
 
     def _master(self, setting: Setting) -> Master:
         master = self.load(setting.file)

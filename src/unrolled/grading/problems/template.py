@@ -11,9 +11,11 @@ import nbformat
 import yaml
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell, new_notebook, new_raw_cell
+from otter.assign.blocks import BlockType, is_block_boundary_cell
 
 from unrolled.grading import GradingError
-from unrolled.grading.assignment.landmarks import PROBLEM
+from unrolled.grading.assignment.landmarks import PROBLEM, is_problem
+from unrolled.grading.assignment.short_form import is_short
 from unrolled.grading.assignment.stamps import digest
 from unrolled.grading.problems.drawing import Problem, Slot, problem_cells
 from unrolled.grading.problems.families import FAMILIES
@@ -49,8 +51,8 @@ class Template(NamedTuple):
             slot = self.slots.get(number)
             cells += problem_cells(problems[slot.name], slot) if slot else [cell]
         if student:
-            title = next(cell for cell in cells if cell.cell_type == "markdown")
-            title.source += f"\n\n**This notebook is for {_as_text(student)}.**"
+            heading = f"**This notebook is for {_as_text(student)}.**"
+            cells.insert(_first_question(cells), new_markdown_cell(heading))
         for number, cell in enumerate(cells):
             cell["id"] = f"cell-{number}"
         return new_notebook(cells=cells, metadata=self.notebook.metadata)
@@ -60,7 +62,7 @@ def family_template(family: str) -> Template:
     """An assignment of one problem."""
     name = f"own_{family}"
     cells = [
-        new_raw_cell(f"# ASSIGNMENT CONFIG\nname: {name}\ntests:\n  ok_format: false"),
+        new_raw_cell(f"# ASSIGNMENT CONFIG\nname: {name}"),
         new_markdown_cell(INTRODUCTION),
         new_raw_cell(f"{PROBLEM}\nfamily: {family}"),
     ]
@@ -86,8 +88,7 @@ def _template(notebook: NotebookNode, path: Path) -> Template:
     slots = {
         number: _slot(path, cell.source)
         for number, cell in enumerate(notebook.cells)
-        if cell.source.strip().upper().partition("\n")[0].strip() == PROBLEM
-        and cell.cell_type != "markdown"
+        if is_problem(cell)
     }
     names = [slot.name for slot in slots.values()]
     if len(set(names)) < len(names):
@@ -113,6 +114,14 @@ def _slot(path: Path, source: str) -> Slot:
         if type(points) not in (int, float) or not 0 < points < math.inf:
             raise GradingError(f"{place}: points must be a number above 0.")
     return slot
+
+
+def _first_question(cells: list[NotebookNode]) -> int:
+    return next(
+        number
+        for number, cell in enumerate(cells)
+        if is_short(cell) or is_block_boundary_cell(cell, BlockType.QUESTION)
+    )
 
 
 def _as_text(name: str) -> str:
