@@ -42,6 +42,7 @@ sphinx:
     unrolled_search: book/extensions
     unrolled_cards: book/extensions
     unrolled_demos: book/extensions
+    unrolled_chinese: book/extensions
   recursive_update: true
   config:
     language: en

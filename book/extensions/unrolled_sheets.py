@@ -59,15 +59,15 @@ def cut_sheet(path: Path, names: set[str]) -> str:
     return used_rules(tinycss2.parse_stylesheet(path.read_text("utf-8")), names)
 
 
-def cut_font(path: Path, characters: set[int]) -> str:
-    """The font with only those characters, as an address that holds it."""
-    font = TTFont(path, recalcTimestamp=False)
-    cutter = Subsetter(Options(layout_features=[]))
+def cut_font(path: Path, characters: set[int]) -> bytes:
+    """The font as WOFF, with only those characters, and with its notices."""
+    font = TTFont(path, recalcTimestamp=False, recalcBBoxes=False)
+    cutter = Subsetter(Options(layout_features=[], name_IDs=["*"]))
     cutter.populate(unicodes=characters)
     cutter.subset(font)
     font.flavor = "woff"
     font.save(packed := BytesIO())
-    return f"data:font/woff;base64,{b64encode(packed.getvalue()).decode()}"
+    return packed.getvalue()
 
 
 def icon_sheet(static: Path, names: set[str]) -> str:
@@ -80,7 +80,8 @@ def icon_sheet(static: Path, names: set[str]) -> str:
 
     def source(files: re.Match[str]) -> str:
         font = folder / "webfonts" / f"{files[1]}.ttf"
-        return f"src:url({cut_font(font, characters)})"
+        data = b64encode(cut_font(font, characters)).decode()
+        return f"src:url(data:font/woff;base64,{data})"
 
     return FONT_FILES.sub(source, sheet)
 

@@ -223,6 +223,21 @@ def test_stop_ends_a_loop_and_keeps_the_kernel(student):
     assert student.evaluate("print(kept)") == "7\n"
 
 
+def test_a_cell_that_will_not_stop_is_ended_by_a_restart(browser, small_site, serve):
+    student = Student(browser, serve(small_site.parent))
+    student.page.get_by_text(BLANK).first.wait_for()
+    stubborn = "print('off')\nsum(range(10**15))"  # one call, which sees no interrupt
+    output = student.run(student.cell(BLANK), stubborn)
+    expect(output).to_contain_text("off", timeout=SLOW)
+    student.press("Stop")
+    student.press("Restart Python")
+    expect(student.page.get_by_text("The cell is still running")).to_have_count(0)
+    assert stubborn in [cell.source for cell in student.notebook().cells]
+    output = student.run(student.cell(stubborn), "print(6 * 7)")
+    expect(output).to_contain_text("42", timeout=SLOW)
+    student.context.close()
+
+
 def test_a_loop_that_prints_does_not_freeze_the_page(student):
     output = student.run(student.answer, "while True: print('more')")
     expect(output).to_contain_text("the rest is not shown", timeout=SLOW)
