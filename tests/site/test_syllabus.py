@@ -1,4 +1,4 @@
-"""The syllabuses in docs/teaching.md are true to the chapters and their exercises."""
+"""The syllabuses in docs/syllabus.md are true to the chapters and their exercises."""
 
 import re
 
@@ -16,8 +16,8 @@ def test_each_week_can_be_taught_as_written(root, title, weeks):
     def prose(folder, number):
         return page(folder, number).prose
 
-    text = (root / "docs/teaching.md").read_text("utf-8")
-    section = text.partition(f"### {title} weeks\n")[2].partition("\n#")[0]
+    text = (root / "docs/syllabus.md").read_text("utf-8")
+    section = text.partition(f"## {title} weeks\n")[2].partition("\n#")[0]
     rows = [row.split(" | ") for row in re.findall(r"^\| (\d.*) \|", section, re.M)]
     assert {int(row[0]) for row in rows} == set(range(1, weeks + 1))
     read = set()

@@ -14,7 +14,7 @@ from types import CodeType, FrameType
 from typing import Any, NamedTuple
 
 from unrolled.grading.kernel import bans
-from unrolled.grading.kernel.nudges import Nudges, parts
+from unrolled.grading.kernel.perturbations import Perturbations, parts
 
 SWITCHED_OFF = "switched off"  # in a refusal, in place of an entry
 SWITCHES = (setprofile, threading.setprofile.__code__)
@@ -61,7 +61,7 @@ class Watch:
         self.lent: set[CodeType | None] = set()  # what the test passed to the answer
         self.banned: dict[Any, str | None] = {}  # the entry for each function seen
         self.answer: FrameType | None = None  # while one is running
-        self.nudges: Nudges | None = None
+        self.perturbations: Perturbations | None = None
         self.is_collecting = False
         self.refusal: Refusal | None = None
         self.was_cut_off = False
@@ -109,7 +109,7 @@ class Watch:
         passed = [frame.f_locals.get(name or "") for name in arguments]
         self.lent |= {_code_of(part) for _, part in parts(passed) if callable(part)}
         if bans.FINITE_DIFFERENCES in self.entries:
-            self.nudges = Nudges(frame)
+            self.perturbations = Perturbations(frame)
         self.answer = frame
 
     def _on_call(self, frame: FrameType) -> None:
@@ -119,8 +119,8 @@ class Watch:
             self.banned[code] = SWITCHED_OFF if code in SWITCHES else next(found, None)
         if entry := self.banned[code]:
             self._refuse(entry, f"`{bans.full_name(frame)}`", frame)
-        elif self.nudges and self._may_be_forward(frame):
-            evidence = self.nudges.evidence(frame)
+        elif self.perturbations and self._may_be_forward(frame):
+            evidence = self.perturbations.evidence(frame)
             caller = frame.f_back or frame
             # Given code may take finite differences of the student's own function.
             if evidence and not any(map(self._is_bystander, self._callers(caller))):

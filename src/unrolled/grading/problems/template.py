@@ -46,7 +46,7 @@ class Template(NamedTuple):
         self, problems: Mapping[str, Problem], student: str = ""
     ) -> NotebookNode:
         """An ordinary master, given a problem for each place's name."""
-        cells = []
+        cells: list[NotebookNode] = []
         for number, cell in enumerate(deepcopy(self.notebook.cells)):
             slot = self.slots.get(number)
             cells += problem_cells(problems[slot.name], slot) if slot else [cell]

@@ -13,7 +13,7 @@ from types import ModuleType
 from typing import IO, Any
 
 from unrolled.grading import learner
-from unrolled.grading.kernel import bans, nudges, watch
+from unrolled.grading.kernel import bans, perturbations, watch
 from unrolled.grading.kernel.watch import SWITCHED_OFF, Refusal, Rule, Watch
 from unrolled.grading.limits import MAX_ERRORS, MAX_MESSAGE
 from unrolled.grading.sandbox import memory
@@ -111,7 +111,7 @@ class Guest(Peer):
 
 def _watch_s_code() -> list[Any]:
     """The watch's functions and settings, to notice a notebook that replaces one."""
-    owners = (bans, nudges, nudges.Nudges, watch, Watch)
+    owners = (bans, perturbations, perturbations.Perturbations, watch, Watch)
     members = (member for owner in owners for member in vars(owner).items())
     return [
         dict(value) if isinstance(value, dict) else value

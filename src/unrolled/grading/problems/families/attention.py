@@ -10,7 +10,7 @@ from unrolled.grading.problems.functions import (
     one_of,
 )
 from unrolled.grading.problems.layer import Layer
-from unrolled.grading.problems.steps import Axes, Products
+from unrolled.grading.problems.steps import Axes, Products, Step
 
 STORY = (
     "In this attention layer, $I$ queries $q$ attend to $J$ keys $k$, whose values are "
@@ -44,7 +44,7 @@ LETTERS = (
 
 def any_layer(rng: Random) -> Layer:
     """An attention layer of any difficulty."""
-    steps = (
+    steps: tuple[Step, ...] = (
         Products("a", (("q", "W"),)),
         Products("b", (("k", "U"),)),
         applied(SQUASHES + RECTIFIERS, "g", "b", rng),

@@ -52,7 +52,7 @@ STATES = dict.fromkeys(["h", "a_r", "r", "m", "a_z", "z", "a_n", "n", "s", "y"],
 
 def any_layer(rng: Random) -> Layer:
     """A cell of any difficulty."""
-    seen_by_z, seen_by_n = rng.choice(["hm", "mm", "mh"])
+    seen_by_z, seen_by_n = rng.choice([("h", "m"), ("m", "m"), ("m", "h")])
     steps = (
         _affine("r", "h"),
         applied(GATES, "r", "a_r", rng),

@@ -10,7 +10,7 @@ from unrolled.grading.problems.functions import (
     one_of,
 )
 from unrolled.grading.problems.layer import Layer
-from unrolled.grading.problems.steps import Axes, Entrywise, Windows
+from unrolled.grading.problems.steps import Axes, Entrywise, Step, Windows
 
 STORY = (
     "This layer pools $N$ signals, each with $C$ channels and $T$ time steps. It takes "
@@ -66,7 +66,7 @@ def any_layer(rng: Random) -> Layer:
     """A pooling layer of any difficulty."""
     size, stride = rng.choice(SIZES_AND_STRIDES)
     averaged = rng.choice("pu")
-    steps = (
+    steps: tuple[Step, ...] = (
         Windows("p", "x", size, stride),
         one_of(SCORES, "a", rng),
         *normalised("alpha", "a", rng),

@@ -12,9 +12,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-SMALL = 0.02  # a nudge, as a share of the value
+SMALL = 0.02  # a perturbation, as a share of the value
 ROUNDING = 1e-13  # what adding a step and taking it off again may leave
-FEWEST = 3  # entries in an array, and separate nudges of it
+FEWEST = 3  # entries in an array, and separate perturbations of it
 REMEMBERED = 12  # values of one argument
 # These bound the cost. Finite differences show within a function's first few calls.
 MAX_CALLS = 60
@@ -25,7 +25,7 @@ MAX_DEPTH = 3
 Array = NDArray[Any]
 
 
-class Nudges:
+class Perturbations:
     """Follows the calls made during one call of an answer, which runs in ``frame``."""
 
     def __init__(self, frame: FrameType) -> None:
@@ -46,13 +46,15 @@ class Nudges:
                 if np.iscomplexobj(array):
                     if self._is_complex_step(array):
                         return "an input plus a tiny imaginary step"
-                elif self._is_nudged(self.values[code, place, array.shape], array):
+                elif self._is_perturbed(self.values[code, place, array.shape], array):
                     return "values that differ only by tiny steps"
         return ""
 
-    def _is_nudged(self, earlier: deque[Array], array: Array) -> bool:
+    def _is_perturbed(self, earlier: deque[Array], array: Array) -> bool:
         if len(array) >= FEWEST and _are_near(array[0], array[1]):
-            rows = array[:REMEMBERED]  # a batch may hold all the nudged copies at once
+            rows = array[
+                :REMEMBERED
+            ]  # a batch may hold all the perturbed copies at once
             if _take_turns(rows.reshape(len(rows), -1)):
                 return True
         if earlier and (earlier[-1] == array).all():
@@ -83,13 +85,13 @@ class Nudges:
 
 
 def _take_turns(rows: Array) -> bool:
-    """Whether the rows are one point, with separate parts of it nudged in turn."""
+    """Whether the rows are one point, with separate parts of it perturbed in turn."""
     point = np.median(rows, axis=0)
     moved = _differ(rows, point)
     is_small = np.abs(rows - point) <= SMALL * np.abs(point)
-    nudged = np.unique(moved[(moved & is_small).any(axis=1)], axis=0)
+    perturbed = np.unique(moved[(moved & is_small).any(axis=1)], axis=0)
     is_separate = np.unique(moved, axis=0).sum(axis=0).max() <= 1
-    return len(nudged) >= FEWEST and is_separate
+    return len(perturbed) >= FEWEST and is_separate
 
 
 def _differ(values: Array, point: Array) -> Array:
