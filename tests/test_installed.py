@@ -13,8 +13,8 @@ from nbformat.v4 import new_code_cell, new_notebook
 
 from unrolled.authoring.course import write_course
 from unrolled.authoring.notebooks import read_notebook, write_notebook
-from unrolled.authoring.setup_cell import SETUP_HEADING
 from unrolled.cli import main
+from unrolled.grading.assignment.landmarks import SETUP_HEADING
 
 
 def files(folder):

@@ -12,7 +12,7 @@ from unrolled.authoring.course import notebook_paths
 from unrolled.authoring.exercises import as_published
 from unrolled.authoring.notebooks import code_cells, read_notebook
 from unrolled.authoring.refresh import refresh
-from unrolled.authoring.setup_cell import SETUP_HEADING
+from unrolled.grading.assignment.landmarks import SETUP_HEADING
 
 CHAPTER = "chapters/01_sums"
 EXERCISES = "exercises/01_sums"

@@ -3,6 +3,7 @@
 import hashlib
 import hmac
 import json
+from collections import Counter
 from pathlib import Path
 from random import Random
 
@@ -44,6 +45,7 @@ def write_class(
     template: Template, people: list[Person], secret: str, out: Path
 ) -> list[Setting]:
     """Set problems for those who have none in ``out`` yet, and return those settings."""
+    _require_distinct(people)
     register = _open_register(template, secret, out)
     known = register.settings_of(people)
     newcomers = [person for person in people if person not in known]
@@ -55,7 +57,7 @@ def write_class(
     # In an order of their own, so that sorting the roster changes nobody's problem.
     for person in tqdm(sorted(newcomers, key=_identity), "Drawing", unit=" students"):
         problems = _draw(template, person, secret, register)
-        notebook = template.filled(problems, person.details["name"])
+        notebook = template.filled(problems, _public_name(person))
         master = parse_master(notebook, template.path)
         if packages is None:  # the same for everyone, as are the other files
             packages = requirements(master)
@@ -132,9 +134,25 @@ def _identity(person: Person) -> str:
     return next(iter(lasting_details(person).values())).casefold()
 
 
+def _public_name(person: Person) -> str:
+    """Classmates may see it, so a namesake's has only the end of an identifier."""
+    name = person.details["name"]
+    if person.name == name:
+        return name
+    return f"{name} …{_identity(person).partition('@')[0][-3:]}"
+
+
+def _require_distinct(people: list[Person]) -> None:
+    counts = Counter(map(_identity, people))
+    if alike := [person.name for person in people if counts[_identity(person)] > 1]:
+        raise AuthoringError(
+            f"{' and '.join(alike)} cannot be told apart at marking. Give a roster "
+            "that has their student numbers or email addresses."
+        )
+
+
 def _file_name(person: Person, register: Register) -> str:
-    """With no student number in it, since classmates may see the files' names."""
-    stem = file_stem(person.details["name"])
+    stem = file_stem(_public_name(person))
     taken = {setting.file.casefold() for setting in register.settings}
     name = f"{stem}.ipynb"
     number = 1

@@ -3,7 +3,8 @@
 import textwrap
 from collections.abc import Iterable
 
-SETUP_HEADING = "# Set-up: installs the course where it is missing, as on Colab."
+from unrolled.grading.assignment.landmarks import SETUP_HEADING
+
 SETUP_BODY = '''
 import importlib.util
 import subprocess

@@ -15,7 +15,7 @@ from unrolled.authoring.course import package_of
 from unrolled.authoring.import_graph import module_file
 from unrolled.authoring.needs import needs
 from unrolled.authoring.notebooks import code_cells
-from unrolled.authoring.setup_cell import SETUP_HEADING, is_setup_cell, setup_cell
+from unrolled.authoring.setup_cell import is_setup_cell, setup_cell
 from unrolled.grading.assignment.folding import (
     fold,
     is_folded,
@@ -23,6 +23,7 @@ from unrolled.grading.assignment.folding import (
     match_output_to_tags,
     unfold,
 )
+from unrolled.grading.assignment.landmarks import SETUP_HEADING
 from unrolled.grading.assignment.stamps import digest
 
 FILLED_WITH = "unrolled_digest"  # in a cell's metadata: what sync last put there

@@ -97,7 +97,8 @@ def test_an_entry_is_in_the_sheet_at_once_and_needs_no_master(course, server, ex
 def test_a_server_that_is_killed_leaves_nothing_out_of_date(course, server, exported):
     server.page("ann").enter("mark", "2")
     left = {path.name for path in course.out.rglob("*") if ".marking" not in path.parts}
-    assert left == {"grades.csv", "feedback", "summary.html", "by_hand.html"}
+    copies = {"copies", "index.html"}  # which show no marks
+    assert left == {"grades.csv", "feedback", "summary.html", "by_hand.html"} | copies
     Server(course.out).folder.publish()
     assert exported() == {"ann": "16"} and "16 of 17" in course.page("feedback/ann")
 

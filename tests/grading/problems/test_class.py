@@ -12,7 +12,7 @@ from nbformat.v4 import new_raw_cell
 from unrolled.cli import main
 from unrolled.grading.gradebook.record import Gradebook
 from unrolled.grading.gradebook.scheme import as_set
-from unrolled.grading.problems.papers import ANOTHERS
+from unrolled.grading.problems.papers import ANOTHERS, THEIR_OWN
 
 SECRET = "a long enough secret"
 HEADINGS = "Name,Student ID,Email"
@@ -82,8 +82,8 @@ def marked(homework, new_course):
     hand_in(homework, "Ann_Lee.ipynb", inbox / "101.ipynb")
     hand_in(homework, "Bo_Lind.ipynb", inbox / "102.ipynb", anns)
     hand_in(homework, "Ann_Lee.ipynb", inbox / "103.ipynb")
-    hand_in(homework, "Wang_Wei.ipynb", inbox / "104.ipynb", BY_DIFFERENCES)
-    hand_in(homework, "Wang_Wei-2.ipynb", inbox / "homework.ipynb")
+    hand_in(homework, "Wang_Wei_104.ipynb", inbox / "104.ipynb", BY_DIFFERENCES)
+    hand_in(homework, "Wang_Wei_105.ipynb", inbox / "homework.ipynb")
     # Another export of the class: other columns, in another order.
     rows = [",".join(row.split(",")[1::-1]) for row in reversed(CLASS)]
     listed = roster(folder, rows, "ID number,Full name")
@@ -94,7 +94,7 @@ def test_students_get_different_problems_and_nothing_secret(homework):
     given = notebooks(homework / "students")
     assert sorted(given) == [
         f"{name}.ipynb"
-        for name in ("Ann_Lee", "Bo_Lind", "Cy_Roy", "Wang_Wei-2", "Wang_Wei")
+        for name in ("Ann_Lee", "Bo_Lind", "Cy_Roy", "Wang_Wei_104", "Wang_Wei_105")
     ]
     assert len({re.search(rb"Problem \w+", data)[0] for data in given.values()}) == 5
     for name, data in given.items():
@@ -122,6 +122,11 @@ def test_only_ones_own_answer_earns_the_points(marked):
     assert "finite differences" in rows["Wang Wei (104)"]["status"]
 
 
+def test_the_set_up_cell_is_not_the_students_work_and_nobody_is_a_copier(marked):
+    assert "Set-up" not in (marked[0] / "marks/by_hand.html").read_text("utf-8")
+    assert "Nothing stood out" in (marked[0] / "marks/summary.html").read_text("utf-8")
+
+
 def test_a_file_is_marked_once_it_has_an_owner(homework, marked, tmp_path):
     shutil.copytree(marked[0], tmp_path, dirs_exist_ok=True)
     sheet = tmp_path / "marks/grades.csv"
@@ -133,7 +138,7 @@ def test_a_file_is_marked_once_it_has_an_owner(homework, marked, tmp_path):
 def test_the_marker_sees_each_students_own_worked_solution(homework, marked):
     book = Gradebook(marked[0] / "marks")
     derivation = book.scheme.questions[0]
-    assert derivation.rubric == ""
+    assert derivation.rubric == THEIR_OWN
     for entry in book.entries:
         if entry.student in ("Ann Lee", "Bo Lind"):
             file = entry.student.replace(" ", "_") + ".ipynb"
@@ -141,6 +146,19 @@ def test_the_marker_sees_each_students_own_worked_solution(homework, marked):
             worked = next(c.source for c in cells if c.source.startswith("**Solution"))
             assert worked in as_set(derivation, book.results.load(entry.key)).rubric
     assert "dgamma =" not in (marked[0] / "marks/feedback/Bo_Lind.html").read_text()
+
+
+def test_two_who_took_each_others_are_mended_by_swapping_masters(
+    homework, marked, tmp_path
+):
+    out = shutil.copytree(homework, tmp_path / "hw")
+    shutil.copytree(marked[0] / "in", tmp_path / "in")
+    for own, other in [("Ann_Lee", "Cy_Roy"), ("Cy_Roy", "Ann_Lee")]:
+        masters = "private/masters/{}.ipynb"
+        shutil.copy(homework / masters.format(other), out / masters.format(own))
+    rows = grade(out, tmp_path)
+    assert (rows["Cy Roy"]["loss_code"], rows["Cy Roy"]["status"]) == ("6", "graded")
+    assert rows["Ann Lee"]["loss_code"] == "0"
 
 
 def test_the_roster_s_order_changes_nothing_and_the_secret_does(homework, tmp_path):
@@ -168,6 +186,7 @@ def test_a_late_enrolment_changes_nobody_elses_problem(homework, tmp_path):
         ({"secret": SECRET + "!"}, "another secret"),
         ({"assignment": "cell"}, "another family or master"),
         ({"assignment": "06_lstm"}, "has no `# PROBLEM` cell"),
+        ({"rows": ["Di Fox,,", "DI FOX,,"]}, "cannot be told apart"),
         ({"rows": [f"S{k},{k}," for k in range(2001)]}, "2,000 students at most"),
     ],
 )

@@ -4,6 +4,8 @@ from typing import Any
 
 CHECKS_ID = "checks"
 PROBLEM = "# PROBLEM"  # in a master: the place for a problem of each student's own
+SETUP_HEADING = "# Set-up: installs the course where it is missing, as on Colab."
+SETUP_END = "install_missing(NEEDS.split())"
 PLACEHOLDER = "_Type your answer"  # how Otter starts the cell for a derivation
 QUESTION = "unrolled_question"  # a cell's metadata, only while the master is in memory
 

@@ -35,7 +35,7 @@ class OwnPapers(Papers):
         self.path = folder
         self.drawn = frozenset(q for name in first.labels for q in question_names(name))
         items = [
-            item._replace(prompt=THEIR_OWN, rubric="")
+            item._replace(prompt=THEIR_OWN, rubric=THEIR_OWN)
             if item.name in self.drawn
             else item
             for item in self.scheme.questions

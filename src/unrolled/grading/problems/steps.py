@@ -121,7 +121,7 @@ class Products:
         upstream = f"d{self.output}"
         if name == self.bias:
             tex = rf"\sum_{{\text{{rows}}}} {symbol(upstream)}"
-            reason = "it is added to every row, so we sum over the rows"
+            reason = "one bias serves every row, so we sum over the rows"
             return Term(tex, f"{upstream}.sum(axis=0)", 1, reason)
         left, right = next(pair for pair in self.pairs if name in pair)
         if name == left:

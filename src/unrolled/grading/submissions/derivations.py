@@ -9,6 +9,7 @@ from nbformat import NotebookNode
 
 from unrolled.grading import Ungradable
 from unrolled.grading.assignment.format_1 import format_1_stamps
+from unrolled.grading.assignment.landmarks import SETUP_END, SETUP_HEADING
 from unrolled.grading.assignment.model import Assignment
 from unrolled.grading.assignment.stamps import text_digest
 from unrolled.grading.assignment.statements import split
@@ -56,6 +57,13 @@ class Passage(NamedTuple):
         return list(map(pictures.kind_of, others))
 
 
+def _is_setup(cell: Cell) -> bool:
+    """It may not be the master's: ``assign`` writes one, and a site adds its address."""
+    source = cell.source.strip()
+    is_whole = source.startswith(SETUP_HEADING) and source.endswith(SETUP_END)
+    return cell.is_code and is_whole and "def " not in source
+
+
 def find_writing(
     cells: list[Cell], assignment: Assignment
 ) -> tuple[dict[str, dict[str, Any]], list[Passage]]:
@@ -75,7 +83,7 @@ def find_writing(
     questions = _questions(cells, assignment)
     for cell, question, heading in zip(cells, questions, headings(cells), strict=True):
         is_given = _words(cell.source) in unchanged or _text_digest(cell) in released
-        if is_given or CHECK.fullmatch(cell.source):
+        if is_given or _is_setup(cell) or CHECK.fullmatch(cell.source):
             # The handout's own code may be there to show the student's picture.
             shown = cell.pictures if cell.is_code and question in under else ()
             cell = Cell(cell.is_code, "", shown)
