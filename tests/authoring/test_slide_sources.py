@@ -7,6 +7,7 @@ import pytest
 from bs4 import BeautifulSoup
 from PIL import Image
 
+from unrolled.authoring.slides.selecting import select
 from unrolled.cli import main
 
 TOC = "format: jb-book\nroot: chapters/06_lstm\nchapters:\n- file: chapters/05_rnn\n"
@@ -70,6 +71,19 @@ def test_code_is_cut_and_highlighted_by_its_text(slide):
     assert texts(first, ".remark") == [r"Two of \(4\)."]
     assert texts(second, "mark")[0].startswith("a = x_t @")
     assert shown.select(".fragment") == [first, second]
+
+
+@pytest.mark.parametrize(
+    ("selection", "chosen"),
+    [
+        ("`a` to `c`", [0, 1, 2]),
+        ("`a` until `c`", [0, 1]),
+        ("`a`, `c` onwards", [0, 2, 3]),
+        ("`a` to `until`", [0, 1, 2, 3]),
+    ],
+)
+def test_a_range_ends_where_it_says(selection, chosen):
+    assert select(selection, ["a", "b", "c", "until"]) == chosen
 
 
 def test_a_definition_has_no_docstring_and_a_cell_no_marker(slide):

@@ -21,11 +21,14 @@ def test_each_week_can_be_taught_as_written(root, title, weeks):
     rows = [row.split(" | ") for row in re.findall(r"^\| (\d.*) \|", section, re.M)]
     assert {int(row[0]) for row in rows} == set(range(1, weeks + 1))
     read = set()
-    for _, reading, board, _, homework in rows:
+    for week_number, reading, board, _, homework in rows:
         chapters = re.findall(r"(\d+)\. ", reading) or ["P"]
         for chapter in chapters:
             assert set(page("chapters", chapter).needs) <= read, reading
-            read.add(page("chapters", chapter).name)
+            name = page("chapters", chapter).name
+            read.add(name)
+            if week_number != "14":  # the seminar, in which the students lecture
+                assert (root / f"slides/{name.removeprefix('chapters/')}.md").is_file()
         week = "".join(prose("chapters", chapter) for chapter in chapters)
         for equation in re.findall(r"\((\w+\.\d+)\)", board):
             assert f"\\tag{{{equation}}}" in week

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from unrolled.authoring.slides import SlideError
 
 QUOTED = r"`[^`]+`"
-SPAN = rf"{QUOTED}(?: +to +{QUOTED})?"
+SPAN = rf"{QUOTED}(?: +(?:to|until) +{QUOTED}| +onwards)?"
 SELECTION = rf"{SPAN}(?:, *{SPAN})*"
 
 
@@ -30,6 +30,11 @@ def select(selection: str, lines: Sequence[str], kind: str = "line") -> list[int
         start, *end = (quoted.strip("`") for quoted in re.findall(QUOTED, span))
         first = only_match(start, lines, kind)
         last = _next_with(end[0], lines, first, kind) if end else first
+        joint = re.sub(QUOTED, "", span).strip()
+        if joint == "until":
+            last -= 1
+        elif joint == "onwards":
+            last = len(lines) - 1
         chosen.update(range(first, last + 1))
     return sorted(chosen)
 
