@@ -119,3 +119,17 @@ def test_a_class_is_marked_by_keyboard(course, served, page, exported, capsys):
     assert process.wait() == 0 and exported()["ann"] == "17"
     page.locator("#comment").fill("too late")
     expect(page.locator("#warning")).to_contain_text("does not answer", **WAIT)
+
+
+def test_a_mark_typed_ahead_does_not_go_to_the_student_before(course, served, page):
+    page.goto(served[1])
+    page.wait_for_selector("body[data-typeset]")
+    held = []
+    page.route("**/save", lambda route: held.append(route))
+    with page.expect_request("**/save"):
+        page.keyboard.type("0\n")
+    page.keyboard.type("2")
+    expect(page.locator("#mark")).to_have_value("0")
+    with page.expect_navigation():
+        held[0].continue_()
+    assert [row["d1"] for row in course.table("grades.csv")] == ["0", "", ""]

@@ -7,6 +7,7 @@ const find = (selector) => document.querySelector(selector);
 const mark = find("#mark");
 const comment = find("#comment");
 const question = find("#entry")?.dataset.question;
+let isLeaving = false; // a key that is typed ahead must not change this student's mark
 
 const actions = {
   enlarge,
@@ -30,6 +31,12 @@ const actions = {
   keep: () => reuse("keep", comment.value.slice(comment.selectionStart, comment.selectionEnd) || comment.value),
   remove: (button) => reuse("remove", button.dataset.text),
 };
+
+async function follow(link) {
+  isLeaving = true;
+  if (await saveAll({ insist: link.id === "onward" })) location.assign(link.href);
+  else isLeaving = false;
+}
 
 async function change(action, values) {
   if (!(await saveAll())) return;
@@ -91,8 +98,9 @@ function press(event) {
 }
 
 document.addEventListener("keydown", (event) => {
-  if (!event.isComposing && press(event)) event.preventDefault();
+  if (isLeaving || (!event.isComposing && press(event))) event.preventDefault();
 });
+addEventListener("pageshow", () => (isLeaving = false)); // after the browser's Back
 
 document.addEventListener("click", async (event) => {
   const button = event.target.closest("[data-action]");
@@ -100,7 +108,7 @@ document.addEventListener("click", async (event) => {
   if (button) actions[button.dataset.action](button);
   if (link && !(event.ctrlKey || event.metaKey || event.shiftKey)) {
     event.preventDefault();
-    if (await saveAll({ insist: link.id === "onward" })) location.assign(link.href);
+    await follow(link);
   }
 });
 
