@@ -62,6 +62,17 @@ COMMANDS = [
     Command(
         "grade, the same 30 again", f"-m unrolled grade {ASSIGNMENT} many --out ../b0"
     ),
+    Command("template", "-m unrolled template ../quiz{n}.ipynb"),
+    Command("problem", "-m unrolled problem cell {n} --out ../practice"),
+    Command(
+        "assign, a problem for each of 120",
+        "-m unrolled assign cell --roster roster.csv --secret 'for the benchmark only' "
+        "--out ../hw{n}",
+        runs=1,
+    ),
+    Command("slides, one deck", "-m unrolled slides 06"),
+    Command("slides, all", "-m unrolled slides"),
+    Command("slides, one deck as a PDF", "-m unrolled slides 06 --pdf", runs=1),
     Command("build", "-m unrolled build", runs=1),
     Command("pdf, with its build", "-m unrolled pdf", runs=1),
     Command(
@@ -75,11 +86,13 @@ COMMANDS = [
 
 
 def prepare(course: Path) -> None:
-    """A copy of the course, with a class, a text and a series in it."""
+    """A copy of the course, with a class, a roster, a text and a series in it."""
     write_course(course)
     master = read_master(find_master(ASSIGNMENT))
     write_class(master, course / "one", 1)
     write_class(master, course / "many", 30)
+    students = [{"Name": f"Student {n}", "Student ID": 1000 + n} for n in range(120)]
+    pd.DataFrame(students).to_csv(course / "roster.csv", index=False)
     text = bytes(load_wikitext().valid).decode()[:200_000]
     (course / "text.txt").write_text(text, encoding="utf-8")
     hours = pd.date_range("2010", periods=100_000, freq="h", name="Date")

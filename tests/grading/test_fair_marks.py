@@ -186,6 +186,13 @@ def test_the_summary_puts_the_hardest_question_first(marked):
     assert page.index("<th>q2</th>") < page.index("<th>q1</th>")
 
 
+def test_the_summary_sets_the_names_in_a_message_as_code(course):
+    wrong = 'def square(x):\n    raise ValueError("`<x>` is odd")'
+    course.hand_in("ann.ipynb", square=wrong)
+    course.grade()
+    assert "<code>&lt;x&gt;</code> is odd" in course.page("summary")
+
+
 def test_derivations_are_listed_with_the_rubric(marked):
     page = marked[0].page("by_hand")
     assert "three points for twice x" in page
