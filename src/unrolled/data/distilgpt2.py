@@ -5,8 +5,8 @@ import re
 from typing import Any, NamedTuple
 
 from unrolled.data.cache import Arrays
-from unrolled.data.checkpoints import read_checkpoint
-from unrolled.data.published import published, read_published
+from unrolled.data.hub_model import load_hub_model
+from unrolled.data.published import published
 
 REPOSITORY = "distilbert/distilgpt2"
 WEIGHTS = published(
@@ -60,19 +60,18 @@ class DistilGPT2(NamedTuple):
 
 def load_distilgpt2() -> DistilGPT2:
     """The model's 353 MB of weights, or a `DataError` that says why they are missing."""
-    tokeniser = load_gpt2_merges()
-    config = json.loads(read_published(CONFIG))
+    model = load_hub_model(WEIGHTS, CONFIG, TOKENISER)
     weights = {
         key: array
-        for key, array in read_checkpoint(WEIGHTS).items()
+        for key, array in model.as_published.items()
         if not key.endswith(".attn.bias")  # the causal mask, which is no parameter
     }
-    return DistilGPT2(our_params(weights), weights, config, tokeniser)
+    tokeniser = _merges(model.tokeniser_json)
+    return DistilGPT2(our_params(weights), weights, model.config, tokeniser)
 
 
-def load_gpt2_merges() -> GPT2Merges:
+def _merges(text: str) -> GPT2Merges:
     """GPT-2's 50,000 merges. Its last token, 50256, ends a text and has no bytes."""
-    text = read_published(TOKENISER).decode()
     model = json.loads(text)["model"]
     numbers = model["vocab"]
     pairs = (line.split(" ") for line in model["merges"])
