@@ -1,5 +1,6 @@
 """The two Transformers' recipes, and their stored models."""
 
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -7,9 +8,12 @@ import pytest
 import torch
 
 from unrolled.data import load_tatoeba, load_wikitext
+from unrolled.data.pairs import pair_batch
+from unrolled.data.vocabulary import END, PAD, START, UNKNOWN
 from unrolled.models.gpt import GPT
 from unrolled.trained import load_trained
 from unrolled.trained.kinds.gpt import surprise
+from unrolled.training.run import recipe_of
 
 
 @pytest.mark.parametrize("context", [1, 4, 5])
@@ -50,13 +54,43 @@ def test_the_stored_translator_translates_alone_as_in_a_batch():
     assert model.translate_tokens(sentences) == alone
 
 
-def test_a_transformer_learns_a_reader_s_pairs(train):
+@pytest.fixture
+def train_on_pairs(train):
     rows = (f"u{a} v{b}\ty{b} x{a}\n" for a in "abcdefgh" for b in "abcdefgh")
     Path("pairs.tsv").write_text("".join(rows))
     sizes = "--width", 16, "--hidden", 16, "--encoder-blocks", 1, "--decoder-blocks", 1
-    settings = "--dropout", 0, "--epochs", 8, "--rate", 0.01
-    model = train("transformer_translator", "--data", "pairs.tsv", *sizes, *settings)
+    return partial(train, "transformer_translator", "--data", "pairs.tsv", *sizes)
+
+
+def test_a_transformer_learns_a_reader_s_pairs(train_on_pairs):
+    model = train_on_pairs("--dropout", 0, "--epochs", 8, "--rate", 0.01)
     assert model.translate("uc vf") == "yf xc"
+
+
+def test_a_resumed_transformer_ends_where_an_unbroken_one_does(
+    train_on_pairs, stopped_after
+):
+    with stopped_after(25):
+        train_on_pairs("--epochs", 1)
+    assert Path("out.safetensors.checkpoint").exists()
+    resumed = train_on_pairs("--epochs", 1)
+    whole = train_on_pairs("--epochs", 1, out="whole")
+    np.testing.assert_equal(resumed.params, whole.params)
+
+
+def test_token_dropout_hides_a_tenth_of_what_is_read_and_no_target():
+    job_class, recipe = recipe_of("transformer_translator")
+    torch.manual_seed(0)
+    job = job_class(recipe, torch.device("cpu"), None)
+    pairs = job.train[:2000]
+    whole, seen = pair_batch(pairs), job.batch(pairs)
+    np.testing.assert_array_equal(seen.targets, whole.targets)
+    for before, after in [(whole.source, seen.source), (whole.inputs, seen.inputs)]:
+        words = ~np.isin(before, [PAD, START, END, UNKNOWN])
+        changed = before != after
+        assert not changed[~words].any()
+        assert (after[changed] == UNKNOWN).all()
+        assert changed[words].mean() == pytest.approx(0.1, abs=0.01)
 
 
 @pytest.mark.parametrize("name", ["transformer_translator", "small_gpt"])

@@ -1,38 +1,48 @@
-"""A Transformer translator, on the batches and the loss of the recurrent ones."""
+"""A Transformer translator, on the data and the loss of the recurrent ones."""
 
 from dataclasses import dataclass
 
+import numpy as np
+import torch
+from numpy.typing import NDArray
 from torch import nn
 
+from unrolled.data.pairs import PairBatch, pair_batch
+from unrolled.data.vocabulary import END, PAD, START, UNKNOWN
 from unrolled.trained.kinds.transformer_translator import SIZES, make_network
 from unrolled.training import TrainingError
-from unrolled.training.recipes.translator import PairsRecipe, PairsTraining
+from unrolled.training.muon import MuonAndAdamW
+from unrolled.training.recipes.translator import Numbered, PairsRecipe, PairsTraining
 from unrolled.training.settings import setting
 
 
 @dataclass(frozen=True)
 class TransformerRecipe(PairsRecipe):
-    """The sizes of ``transformer_translator``."""
+    """The defaults are those of ``transformer_translator``."""
 
     width: int = setting(192, "of a token's vector in every layer", least=2)
     heads: int = setting(4, "in each attention")
     hidden: int = setting(384, "the width inside a feed-forward sublayer")
     encoder_blocks: int = setting(3, "the depth of the encoder")
     decoder_blocks: int = setting(2, "the depth of the decoder")
+    token_dropout: float = setting(
+        0.1, "the share of tokens read as unknown", least=0, most=0.9
+    )
 
 
-# Sixteen passes take as long as the GRU's eighteen.
+# Fourteen passes take as long as the GRU's eighteen.
 RECIPES = {
     "transformer_translator": TransformerRecipe(
-        rate=4e-3, epochs=16, dropout=0.2, weight_decay=0.3
+        rate=4e-3, epochs=14, batch=256, dropout=0.15, weight_decay=0.4
     )
 }
 
 
 class Training(PairsTraining[TransformerRecipe]):
-    """Only the network differs from the recurrent translators'."""
+    """The network and its optimiser differ from the recurrent translators'."""
 
     kind = "transformer_translator"
+    optimiser_kind = MuonAndAdamW
 
     def sizes(self) -> dict[str, int]:
         if self.recipe.width % 2 or self.recipe.width % self.recipe.heads:
@@ -41,3 +51,12 @@ class Training(PairsTraining[TransformerRecipe]):
 
     def network(self) -> nn.Module:
         return make_network(self.config, self.recipe.dropout)
+
+    def batch(self, pairs: list[Numbered]) -> PairBatch:
+        whole = pair_batch(pairs)
+        source = self._with_gaps(whole.source)
+        return whole._replace(source=source, inputs=self._with_gaps(whole.inputs))
+
+    def _with_gaps(self, tokens: NDArray[np.int64]) -> NDArray[np.int64]:
+        drawn = torch.rand(tokens.shape).numpy() < self.recipe.token_dropout
+        return np.where(drawn & ~np.isin(tokens, [PAD, START, END]), UNKNOWN, tokens)

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 
 from unrolled.data import load_tatoeba
-from unrolled.data.pairs import pair_batch
+from unrolled.data.pairs import PairBatch, pair_batch
 from unrolled.data.vocabulary import Vocabulary, length_batches
 from unrolled.models.translation import start_from_targets, translation_loss
 from unrolled.trained.kinds.translator import make_network
@@ -76,6 +76,7 @@ class PairsTraining(ModelJob[AnyPairs]):
     licence = "CC BY 2.0 FR, as Tatoeba's sentences are"
     mixed_precision = True
     parallel = True
+    optimiser_kind = torch.optim.AdamW
 
     def __init__(
         self, recipe: AnyPairs, device: torch.device, own: OwnData | None
@@ -101,7 +102,7 @@ class PairsTraining(ModelJob[AnyPairs]):
         sample = self.train[:: math.ceil(len(train) / 20_000)]
         start_from_targets(self.model, [pair_batch(sample)])
         self.model.to(device)
-        self.optimiser = _optimiser(self.model, recipe)
+        self.optimiser = _optimiser(self.model, recipe, self.optimiser_kind)
         self.batches = _batches(self.train, recipe)
         self.steps = len(self.batches)
         self.interval = min(math.ceil(self.steps / POINTS), LONGEST_INTERVAL)
@@ -122,8 +123,12 @@ class PairsTraining(ModelJob[AnyPairs]):
         return share_of_loss(self._summed_loss, pairs, self.usual_tokens)
 
     def _summed_loss(self, pairs: list[Numbered]) -> Tensor:
-        mean = translation_loss(self.model, pair_batch(pairs), self.recipe.smoothing)
+        mean = translation_loss(self.model, self.batch(pairs), self.recipe.smoothing)
         return mean * _target_tokens(pairs)
+
+    def batch(self, pairs: list[Numbered]) -> PairBatch:
+        """The pairs as the model sees them in training."""
+        return pair_batch(pairs)
 
     def validate(self) -> float:
         """Cross-entropy of the held-out translations, with no smoothing."""
@@ -160,10 +165,12 @@ def _vocabulary(sentences: tuple[list[str], ...]) -> Vocabulary:
     return Vocabulary(sentences, min_count=2, size=LARGEST_VOCABULARY)
 
 
-def _optimiser(model: nn.Module, recipe: PairsRecipe) -> torch.optim.AdamW:
+def _optimiser(
+    model: nn.Module, recipe: PairsRecipe, kind: type[torch.optim.AdamW]
+) -> torch.optim.AdamW:
     """The two tables learn faster than the other weights, and decay no faster."""
     tables = [m.weight for m in model.modules() if isinstance(m, nn.Embedding)]
-    optimiser = adamw(model, recipe.weight_decay)
+    optimiser = adamw(model, recipe.weight_decay, kind)
     matrices = optimiser.param_groups[0]
     matrices["params"] = [p for p in matrices["params"] if p not in set(tables)]
     speed = recipe.table_speed
