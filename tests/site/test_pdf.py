@@ -100,6 +100,7 @@ def course(tmp_path_factory, browser_path):
     for path in notebook_paths(root):
         if path.stem != "06_lstm":
             path.unlink()
+    (root / "slides/06_lstm.md").unlink()  # it refers to the real chapter
     (root / "_toc.yml").write_text(TOC)
     (root / "book/welcome.md").write_text(WELCOME)
     cells = [
