@@ -31,6 +31,9 @@ def read(tmp_path):
         CLEAN.replace(" ", "\xa0"),
         CLEAN.replace("\n", ",,\n") + ",,,,\n\n",
         "Deep learning, spring,\n\n" + CLEAN,
+        f"```csv\n{CLEAN}```\n",
+        f"~~~\n{CLEAN}~~~\n",
+        CLEAN.replace("Email\n", "Email\n----,----------,-----\n"),
         CLEAN.replace("Name,Student ID", "NAME,student_id"),
         CLEAN.replace("Name,Student ID,Email", "姓名,学号,邮箱"),
         CLEAN.replace(
@@ -50,6 +53,11 @@ def read(tmp_path):
 def test_a_roster_as_excel_saves_it_reads_as_a_clean_one(read, saved):
     assert [person.name for person in read(CLEAN)] == ["José Núñez", "王小明"]
     assert read(saved) == read(CLEAN)
+
+
+def test_a_student_with_dashes_for_a_name_is_kept(read):
+    people = read(CLEAN.replace("王小明", "---"))
+    assert [person.details["number"] for person in people] == ["0012345", "20260002"]
 
 
 def test_a_workbook_reads_as_a_clean_one(read, tmp_path):

@@ -21,6 +21,8 @@ from unrolled.user_files import (
 )
 
 FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
+# A code fence or a ruled line, which comes along when a table is pasted from a message.
+DIVIDER = re.compile(r"```\w*|[`~=_*-]{3,}")
 
 
 def as_text(text: str) -> str:
@@ -99,7 +101,7 @@ def _under_headings(
     found = []
     for table, fault in tables:
         rows = [[from_text(cell) for cell in row] for row in table]
-        rows = [row for row in rows if any(row)]
+        rows = [row for row in rows if _has_content(row)]
         for index, row in enumerate(rows[:20]):
             if known := sum(plain_heading(cell) in headings for cell in row):
                 found.append(((known, len(row), not fault), rows[index:], fault))
@@ -112,6 +114,10 @@ def _under_headings(
     if fault:
         raise stray_quote(path, fault)
     return rows[0], rows[1:]
+
+
+def _has_content(row: list[str]) -> bool:
+    return any(cell and not DIVIDER.fullmatch(cell) for cell in row)
 
 
 def _tables(
